@@ -1,0 +1,1 @@
+"""Games, and reading them from text, files and sites."""
