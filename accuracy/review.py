@@ -20,6 +20,10 @@ from accuracy.metric.formula import LICHESS, Formula
 from accuracy.metric.judgement import Judgement
 from accuracy.metric.phases import Phase, phase_accuracy
 
+CHESSCOM_NOTE = (
+    "Chess.com's accuracy comes from its own engine run and an unpublished formula, "
+    "so it cannot be compared with Lichess's."
+)
 _JUDGEMENTS = (None, *Judgement)
 
 
@@ -142,7 +146,9 @@ def batch_of(analysed: Sequence[tuple[Game, Analysis]]) -> Batch:
     for first, (game, analysis) in zip(layout.starts.tolist(), analysed, strict=True):
         cp[first : first + len(analysis.scores)] = np.array([*map(encode, analysis.scores)], float)
         for position in analysis.lines.keys() - {game.plies}:
-            is_best = (analysis.best(position) or "").rstrip("+#") == game.sans[position].rstrip("+#")
+            is_best = (analysis.best(position) or "").rstrip("+#") == game.sans[position].rstrip(
+                "+#"
+            )
             choice[first + position + 1] = Choice.BEST if is_best else Choice.OTHER
         if analysis.judgements is not None:
             published[first : first + game.plies + 1] = 0

@@ -6,12 +6,23 @@ from pathlib import Path
 import platformdirs
 
 VERSION = "0.1.0"
+SHARED = "ACCURACY_SHARED"
 
 
 def home() -> Path:
     """The folder for the library, the analysis cache and the installed engine."""
     folder = os.environ.get("ACCURACY_HOME") or platformdirs.user_data_dir("chess-accuracy", False)
     return Path(folder).expanduser()
+
+
+def dashboard_folder() -> Path:
+    """Where `app.py` and `pages/` are: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    return package / "dashboard" if (package / "dashboard").is_dir() else package.parent
+
+
+def extra_host_names() -> list[str]:
+    return os.environ.get("ACCURACY_HOSTS", "").lower().replace(",", " ").split()
 
 
 def engine_path() -> str | None:

@@ -14,15 +14,19 @@ class Entry:
 
     tags: Tags = field(default_factory=Tags)
     read: Callable[[], Game] | None = None
-    problem: AccuracyError | None = None
+    refusal: str | None = None  # why the game is refused before its moves are read
+    problem: AccuracyError | None = None  # of the input as a whole
     number: int = 0  # within its file, from 1
     file: str = ""  # within its folder or archive
+    input: str = ""  # the command-line argument that named it
 
     def game(self) -> Game:
         """Reads the moves. The `AccuracyError` of a refusal names the game and the cause."""
-        if self.read is None:
-            raise self.problem or GameError("There is no game.")
+        if self.problem:
+            raise self.problem
         try:
+            if self.refusal or not self.read:
+                raise GameError(self.refusal)
             return self.read()
         except GameError as error:
             raise GameError(f"{self.name}: {error}") from None
@@ -35,12 +39,3 @@ class Entry:
         if self.tags.known("White") or self.tags.known("Black"):
             name += f" ({self.tags.title})"
         return name
-
-    @classmethod
-    def refused(cls, cause: str, tags: Tags | None = None) -> "Entry":
-        """A game that is refused before its moves are read."""
-
-        def refuse() -> Game:
-            raise GameError(cause)
-
-        return cls(tags or Tags(), refuse)

@@ -10,7 +10,7 @@ import numpy as np
 
 from accuracy.games.analysis import Analysis
 from accuracy.games.openings import name_opening
-from accuracy.games.replay import Replay, numbered, squares
+from accuracy.games.replay import Replay, is_standard, numbered, squares
 from accuracy.games.tags import Tags
 from accuracy.metric.phases import Division, divide
 
@@ -40,6 +40,10 @@ class Game:
     @property
     def final_fen(self) -> str:
         return self.replay.final.fen()
+
+    @cached_property
+    def has_standard_start(self) -> bool:
+        return is_standard(self.start)
 
     @cached_property
     def is_checkmate(self) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import chess
 import msgspec
 
 from accuracy import limits
@@ -12,10 +13,10 @@ from accuracy.games.decoding import TOO_LARGE, Cursor
 from accuracy.games.entry import Entry
 from accuracy.games.lichess_json import lichess_entry
 from accuracy.games.pgn import pgn_entries
-from accuracy.games.tags import Tags
+from accuracy.games.replay import unsupported
+from accuracy.games.tags import CHESSCOM_ACCURACY, Tags
 
 JSON_START = re.compile(r'^[ \t]*(?:\[\s*)?\{\s*"[^"\n]{0,60}"\s*:', re.MULTILINE)
-CHESSCOM_TAGS = {True: "WhiteChessComAccuracy", False: "BlackChessComAccuracy"}
 
 _ARCHIVE_START = re.compile(r'\{\s*"games"\s*:\s*\[')
 _NEXT_OBJECT = re.compile(r"\{")
@@ -48,13 +49,13 @@ def json_entries(cursor: Cursor) -> Iterator[Entry]:
             too_large = len(text) > limits.GAME_CHARACTERS
             if not following and not too_large and cursor.extend():
                 continue
-            yield Entry.refused(TOO_LARGE if too_large else "Its JSON is malformed or cut off.")
+            yield Entry(refusal=TOO_LARGE if too_large else "Its JSON is malformed or cut off.")
             cursor.at += 1
             cursor.skip_to(_NEXT_LINE_OBJECT)
         else:
             cursor.at += length
             too_large = length > limits.GAME_CHARACTERS
-            yield Entry.refused(TOO_LARGE) if too_large else _entry(export, text[:length])
+            yield Entry(refusal=TOO_LARGE) if too_large else _entry(export, text[:length])
 
 
 def _entry(export: dict[str, Any], text: str) -> Entry:
@@ -64,18 +65,18 @@ def _entry(export: dict[str, Any], text: str) -> Entry:
         if "pgn" in export or "rules" in export:
             return _chesscom_entry(msgspec.convert(export, _ChessComGame))
     except (msgspec.ValidationError, UnicodeError) as error:
-        return Entry.refused(f"It is not as Lichess or Chess.com exports a game: {error}.")
-    return Entry.refused("This JSON is not a game exported by Lichess or Chess.com.")
+        return Entry(refusal=f"It is not as Lichess or Chess.com exports a game: {error}.")
+    return Entry(refusal="This JSON is not a game exported by Lichess or Chess.com.")
 
 
 def _chesscom_entry(export: _ChessComGame) -> Entry:
     found = next(pgn_entries(Cursor(iter([export.pgn]))), None)
-    entry = found or Entry.refused("The game has no moves.")
+    entry = found or Entry(refusal="The game has no moves.")
     extra: dict[str, object] = {"Link": export.url or None}
-    extra |= {tag: export.accuracies.get("white" if w else "black") for w, tag in CHESSCOM_TAGS.items()}
+    for color, tag in CHESSCOM_ACCURACY.items():
+        extra[tag] = export.accuracies.get(chess.COLOR_NAMES[color])
     entry.tags.update(Tags.of(extra))
     if export.rules not in ("chess", "chess960", "oddschess"):
         entry.tags.update(Tags.of({"Variant": export.rules.title()}))
-        cause = f"{entry.tags['Variant']} is not supported, only standard chess and Chess960."
-        return Entry.refused(cause, entry.tags)
+        return Entry(entry.tags, refusal=unsupported(entry.tags))
     return entry

@@ -47,7 +47,7 @@ def fetch(link: Link, query: Query, progress: Progress) -> Iterator[Entry]:
             continue
         found = True
         is_live = link.kind in ("round", "broadcast") and entry.tags and entry.tags.result == "*"
-        yield replace(entry, read=Entry.refused(ONGOING).read) if is_live else entry
+        yield replace(entry, refusal=ONGOING) if is_live else entry
     if not found:
         raise NoGameError("Lichess has no games there that match.")
 

@@ -99,7 +99,7 @@ def lichess_entry(export: dict[str, Any], text: str) -> Entry:
     header = msgspec.convert(export, Header)
     tags = _tags(header)
     if header.is_ongoing:
-        return Entry.refused(ONGOING, tags)
+        return Entry(tags, refusal=ONGOING)
     # The text takes a tenth of the memory of the parsed export.
     return Entry(tags, partial(_read_game, tags, text))
 
@@ -113,7 +113,9 @@ def _tags(header: Header) -> Tags:
     untimed = "-" if header.speed == "correspondence" else None
     return Tags.of(
         {
-            "Event": " ".join(f"{'Rated' if header.rated else 'Casual'} {header.speed} game".split()),
+            "Event": " ".join(
+                f"{'Rated' if header.rated else 'Casual'} {header.speed} game".split()
+            ),
             "Site": "?" if was_imported else f"https://lichess.org/{header.id}",
             "Date": f"{created:%Y.%m.%d}" if created else None,
             "White": white.shown_name,
@@ -184,8 +186,8 @@ def _analysis(body: _Body, tags: Tags, start: chess.Board, played: Replay) -> An
 def _line(entry: _Evaluation, start: chess.Board, played: Replay, ply: int) -> str:
     if _SANS.fullmatch(entry.variation):
         return entry.variation
-    if entry.judgment and (match := JUDGEMENT.match(entry.judgment.comment)) and match[2]:
-        return match[2]
+    if entry.judgment and (match := JUDGEMENT.match(entry.judgment.comment)) and match["best"]:
+        return match["best"]
     board = start.copy()
     for move in played.moves[: ply - 1] if entry.best else ():
         board.push(move)

@@ -33,6 +33,7 @@ _IN_VARIATION = re.compile(rf"{COMMENT}|;[^\n]*+|[()\[\]]")
 _NUMBERED_MOVE = re.compile(r"\d\.+\s*[^\W\d]{1,3}\d")
 _DESCRIPTIVE = re.compile(r"\b[PNBRQK]t?[-–][KQ][NBR]?t?[1-8]\b")
 _ENDINGS = re.compile(r"(?i)[^\W\d]{4,}|won|and|on|by|the|end|gg|mat|N")
+_HOME_RANKS = chess.BB_RANK_1 | chess.BB_RANK_2 | chess.BB_RANK_7 | chess.BB_RANK_8
 _GLYPHS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6, "‼": 3, "⁇": 4, "⁉": 5, "⁈": 6}
 
 
@@ -81,7 +82,7 @@ def parse_movetext(text: str, start: chess.Board) -> Movetext:
         elif kind == "word" and stray is None:
             stray, moves_before_stray = token, len(line.moves)
 
-    if len(line.moves) < 3 and _DESCRIPTIVE.search(text[:200]) or _is_descriptive(line):
+    if _is_descriptive(line, stray):
         raise GameError("The moves are in descriptive notation. Write them as in 1. e4 Nf6.")
     if stray:
         _drop_closing_prose(line, stray, moves_before_stray, start)
@@ -95,13 +96,18 @@ def parse_movetext(text: str, start: chess.Board) -> Movetext:
     return line
 
 
+def split_notes(text: str) -> list[str]:
+    """The glyphs, comments and variations in one of `Game.notes`."""
+    return parse_movetext(text, chess.Board()).notes[0]
+
+
 class _Numbers:
     """Follows the move numbers. A slip is forgiven if later numbers are right again."""
 
     def __init__(self, start: chess.Board) -> None:
         self._first_ply = start.ply()
         # Moves from a set-up position may be numbered from anywhere.
-        self._offset: int | None = 0 if start == chess.Board(chess960=start.chess960) else None
+        self._offset: int | None = 0 if start.occupied == _HOME_RANKS else None
         self.fault: tuple[int, str] | None = None
 
     def is_next(self, number: int, plies: int) -> bool:
@@ -151,7 +157,9 @@ def _end_of_variation(text: str, at: int, line: Movetext, start: chess.Board) ->
     raise GameError(f"The variation {_place(line, start)} is never closed. Add its {closer}.")
 
 
-def _drop_closing_prose(line: Movetext, word: re.Match[str], plies: int, start: chess.Board) -> None:
+def _drop_closing_prose(
+    line: Movetext, word: re.Match[str], plies: int, start: chess.Board
+) -> None:
     """Deals with words that no move number follows: a remark, or a move gone wrong."""
     before = word.string[: word.start()]
     is_paragraph = re.search(r"(\n\s*\n|```)\W*\Z", before[-200:]) is not None
@@ -167,8 +175,8 @@ def _drop_closing_prose(line: Movetext, word: re.Match[str], plies: int, start: 
     )
 
 
-def _is_descriptive(line: Movetext) -> bool:
-    return any(_DESCRIPTIVE.match(move) for move in line.moves[:4])
+def _is_descriptive(line: Movetext, stray: re.Match[str] | None) -> bool:
+    return any(_DESCRIPTIVE.match(word) for word in [*line.moves[:4], stray[0] if stray else ""])
 
 
 def _result(text: str) -> str:

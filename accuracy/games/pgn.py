@@ -23,7 +23,7 @@ def pgn_entries(cursor: Cursor) -> Iterator[Entry]:
         if "Result" in tags:
             tags["Result"] = main_line_result(tags["Result"])
         if fault:
-            yield Entry.refused(fault, tags)
+            yield Entry(tags, refusal=fault)
         else:
             yield Entry(tags, partial(_read_game, tags, movetext))
 

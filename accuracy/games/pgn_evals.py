@@ -8,6 +8,7 @@ from chess.engine import Score
 
 from accuracy.games.analysis import FILE, LICHESS, Analysis, centipawns, mate_in
 from accuracy.games.pgn_split import COMMENT
+from accuracy.games.replay import is_standard
 from accuracy.games.tags import Tags
 from accuracy.metric.judgement import Judgement
 from accuracy.metric.scale import SCALES, lichess_scale
@@ -17,9 +18,13 @@ SOURCE_TAG, SCALE_TAG = "EvaluatedBy", "EvalScale"
 
 MATE_CREATED, MATE_LOST = "Checkmate is now unavoidable", "Lost forced checkmate sequence"
 SAN = r"(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?|O-O(?:-O)?)[+#]?"
+# With the scores before it or the best move after it, so that a person's "Blunder." is no match.
 JUDGEMENT = re.compile(
-    rf"(?:\([^()]{{0,40}}\)\s+)?(Inaccuracy|Mistake|Blunder|{MATE_CREATED}|{MATE_LOST})\."
-    rf"(?:\s+({SAN}) was best\.|\s+Best move was ({SAN})\.)?".replace(" ", r"\s+")
+    rf"(?P<scores>\([^()]{{1,20}} (?:→|->|\?) [^()]{{1,20}}\) )?"
+    rf"(?P<label>Inaccuracy|Mistake|Blunder|{MATE_CREATED}|{MATE_LOST})\."
+    rf"(?: (?P<best>{SAN}) was best\.| Best move was (?P<old>{SAN})\.|(?(scores)|(?!)))".replace(
+        " ", r"\s+"
+    )
 )
 EVAL = re.compile(r"\[%eval\s+(#?)([-+]?(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20}))(?:,\s*\d+)?\s*\]")
 _TIME = r"\s+(?:(\d{1,6}):)?(\d{1,6}):(\d{1,6}(?:\.\d{1,9})?)\s*\]"
@@ -49,11 +54,11 @@ def read_analysis(
     judgements, lines = _read_judgements(notes, comments)
 
     own_source = tags.get(SOURCE_TAG)
-    is_annotated = tags.get("Annotator") == "lichess.org" or any(lines)
+    is_annotated = tags.get("Annotator") == "lichess.org" or bool(lines)
     from_lichess = own_source == LICHESS or (
         own_source is None and (tags.lichess_id is not None or is_annotated or "GameURL" in tags)
     )
-    is_judged = own_source is not None or is_annotated or bool(lines)
+    is_judged = own_source is not None or is_annotated
     gaps = scores[1:].count(None)
     is_complete = last >= len(comments) - 1 - checkmate
     if own_source is None:
@@ -70,7 +75,7 @@ def read_analysis(
         scores=tuple(scores),
         lines=lines,
         judgements=judgements if is_judged else None,
-        assumed_start=from_lichess or start.epd() == chess.Board().epd(),
+        assumed_start=from_lichess or is_standard(start),
         scale=lichess_scale(tags.date) if from_lichess else scale,
     )
 
@@ -85,7 +90,7 @@ def _are_white_pawns(found: list[re.Match[str] | None], start: chess.Board) -> b
     written = {i: match[2] for i, match in enumerate(found) if match and not match[1]}
     if written and not any("." in value for value in written.values()):
         return False
-    if abs(float(written.get(1, 0))) > 3 and start.board_fen() == chess.STARTING_BOARD_FEN:
+    if abs(float(written.get(1, 0))) > 3 and is_standard(start):
         return False
     values = [float(value) for value in written.values()]
     if len(values) >= 6 and all(v.is_integer() for v in values) and min(map(abs, values[:2])) > 9:
@@ -103,9 +108,11 @@ def _read_judgements(
         if not ply or "." not in comment or not (match := JUDGEMENT.search(comment)):
             continue
         # The words for a mate do not give its label, but the move's glyph does.
-        by_glyph = next((NAGS[note] for note in notes[ply] if note in NAGS), Judgement.BLUNDER)
-        judgements[ply] = Judgement.__members__.get(match[1].upper(), by_glyph)
-        if best := match[2] or match[3]:
+        by_glyph = next(
+            (NAGS[note] for note in notes[ply][::-1] if note in NAGS), Judgement.BLUNDER
+        )
+        judgements[ply] = Judgement.__members__.get(match["label"].upper(), by_glyph)
+        if best := match["best"] or match["old"]:
             given = (variation_moves(note) for note in notes[ply] if note[0] == "(")
             lines[ply - 1] = " ".join(next((v for v in given if v[:1] == [best]), [best]))
     return judgements, lines

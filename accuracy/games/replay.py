@@ -9,10 +9,12 @@ import numpy as np
 from accuracy import limits
 from accuracy.errors import GameError
 from accuracy.games.tags import Tags
+from accuracy.metric.batch import Ints
 from accuracy.metric.phases import Bitboards
 from accuracy.text import shorten
 
 Parser = Callable[[chess.Board, str], chess.Move]
+PIECE_VALUES = (0, 1, 3, 3, 5, 9, 0)  # by `chess.PieceType`
 
 _STANDARD = {"", "standard", "chess", "normal", "classical", "fromposition", "odds", "oddschess"}
 _STANDARD |= {"blitz", "rapid", "bullet", "lightning", "untimed", "illegal"}
@@ -41,8 +43,7 @@ def start_position(tags: Tags) -> chess.Board:
     """The position that the tags set up. Refuses variants and impossible positions."""
     variant = "".join(filter(str.isalnum, tags.known("Variant").lower()))
     if variant not in _STANDARD | _CHESS960:
-        name = shorten(tags["Variant"])
-        raise GameError(f"{name} is not supported, only standard chess and Chess960.")
+        raise GameError(unsupported(tags))
     if not (fen := tags.known("FEN")):
         return chess.Board(chess960=variant in _CHESS960)
     try:
@@ -57,6 +58,15 @@ def start_position(tags: Tags) -> chess.Board:
     if board.status() & chess.STATUS_INVALID_EP_SQUARE:
         board.ep_square = None
     return board
+
+
+def unsupported(tags: Tags) -> str:
+    variant = shorten(tags["Variant"])
+    return f"The variant {variant} is not supported. Choose a standard or Chess960 game."
+
+
+def is_standard(start: chess.Board) -> bool:
+    return start.epd() == chess.STARTING_FEN.removesuffix(" 0 1")
 
 
 def numbered(ply: int, san: str) -> str:
@@ -112,6 +122,13 @@ def _fault(board: chess.Board, text: str, error: ValueError) -> str:
     if isinstance(error, chess.IllegalMoveError):
         return f"{where} is an illegal move. Check it and the moves before it."
     return f"{where} cannot be read as a move. It is mistyped, or the text is cut off there."
+
+
+def material(bitboards: Bitboards) -> Ints:
+    """White's and Black's material in each position, in pawns."""
+    men = np.bitwise_count(bitboards[:, :2, None] & bitboards[:, None, 2:])
+    total: Ints = men @ np.array(PIECE_VALUES[1:])
+    return total
 
 
 def squares(bitboards: Bitboards) -> list[str]:

@@ -9,6 +9,8 @@ import chess.pgn
 
 from accuracy.text import printable, shorten
 
+CHESSCOM_ACCURACY = {chess.WHITE: "WhiteChessComAccuracy", chess.BLACK: "BlackChessComAccuracy"}
+
 _RESULTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 _SPEEDS = {"ultraBullet": 30, "bullet": 180, "blitz": 480, "rapid": 1500}  # upper bounds
 _LICHESS_GAME = re.compile(r"lichess\.org/(?:game/)?([A-Za-z0-9]{8})(?:/|$)")
@@ -37,6 +39,10 @@ class Tags(dict[str, str]):
     def lichess_rating(self, color: chess.Color) -> int | None:
         """The rating, if it is on Lichess's list. Other lists are not comparable with it."""
         return self.rating(color) if self.lichess_id else None
+
+    def chesscom_accuracy(self, color: chess.Color) -> float | None:
+        value = self.get(CHESSCOM_ACCURACY[color], "")
+        return float(value) if re.fullmatch(r"[0-9]{1,3}(?:\.[0-9]+)?", value) else None
 
     @property
     def title(self) -> str:

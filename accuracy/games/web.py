@@ -76,7 +76,9 @@ class Website:
         if wait > _LONGEST_WAIT:
             raise self._rate_limited()
         if wait > 0:
-            progress.notice(f"{self.name} is limiting requests. Waiting {duration(wait)} as it asks.")
+            progress.notice(
+                f"{self.name} is limiting requests. Waiting {duration(wait)} as it asks."
+            )
             progress.sleep(wait)
 
     def _rate_limited(self) -> SiteError:
