@@ -1,0 +1,1 @@
+"""The player's games, analyses, queue and training progress, kept in SQLite."""
