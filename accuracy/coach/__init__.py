@@ -1,0 +1,1 @@
+"""What a review means for the player: reasons, puzzles, and patterns across games."""
