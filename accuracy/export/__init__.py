@@ -1,0 +1,1 @@
+"""Reviews as PGN, CSV and HTML."""

@@ -1,0 +1,13 @@
+"""The whole library as PGN."""
+
+from collections.abc import Iterator
+
+from accuracy.api import Options
+from accuracy.export.pgn import to_pgn
+from accuracy.library.store import Library
+
+
+def library_pgn(library: Library) -> Iterator[str]:
+    """Every game, with its analysis if it has one."""
+    for game in map(library.game, library.search()):
+        yield to_pgn(game, game.analysis and Options().review(game, game.analysis))
