@@ -19,6 +19,7 @@ from accuracy.metric.figures import Figures, score
 from accuracy.metric.formula import LICHESS, Formula
 from accuracy.metric.judgement import Judgement
 from accuracy.metric.phases import Phase, phase_accuracy
+from accuracy.metric.winning import slopes
 
 CHESSCOM_NOTE = (
     "Chess.com's accuracy comes from its own engine run and an unpublished formula, "
@@ -75,6 +76,11 @@ class Review:
     def figures(self) -> Figures:
         """The metric's working, as arrays with one element per position."""
         return score(self.batch, self.formula)
+
+    @property
+    def slope(self) -> float:
+        """The slope of this game's Win% curve."""
+        return float(slopes(self.batch, self.formula)[0])
 
     @property
     def provenance(self) -> str:
@@ -164,6 +170,7 @@ def batch_of(analysed: Sequence[tuple[Game, Analysis]]) -> Batch:
         assumed_start=np.array([analysis.assumed_start for _, analysis in analysed], bool),
         checkmate=np.array([game.is_checkmate for game, _ in analysed], bool),
         rating=np.array([game_rating(game.tags) for game, _ in analysed], float),
+        scale=np.array([analysis.scale or 1 for _, analysis in analysed], float),
     )
 
 

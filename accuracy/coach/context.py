@@ -27,8 +27,9 @@ class Standing(NamedTuple):
 
 def standings(review: Review, rating: int | None = None) -> dict[chess.Color, Standing]:
     """By Lichess's formula, on the table's scale. `rating` stands in for missing Lichess ratings."""
-    factor = np.array([SCALES[18] / (review.analysis.scale or SCALES[18])])
-    accuracies = score(rescale(review.batch, factor), LICHESS).means.accuracy[0]
+    accuracies = score(rescale(review.batch, SCALES[18], np.array([True])), LICHESS).means.accuracy[
+        0
+    ]
     return {
         color: Standing(percentile(accuracy, own), band_name(own))
         for color, accuracy in zip(chess.COLORS, accuracies, strict=True)

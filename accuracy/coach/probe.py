@@ -30,8 +30,8 @@ class Variation(NamedTuple):
         return win_of(self.score)
 
 
-def win_of(score: Score, formula: Formula = LICHESS, rating: float = np.nan) -> float:
-    return float(win_percent(np.array(encode(score), float), formula, rating))
+def win_of(score: Score, formula: Formula = LICHESS, slope: float | None = None) -> float:
+    return float(win_percent(np.array(encode(score), float), formula, slope))
 
 
 def after(board: chess.Board, move: chess.Move) -> chess.Board:

@@ -24,9 +24,7 @@ def try_move(review: Review, probe: Probe, board: chess.Board, move: chess.Move)
     """Compares the move with the engine's own, searched alike, and not with the game's scores."""
     best = probe.best([board], _NODES)[0][0].moves[0]
     tried, reference = probe.moves([(board, move), (board, best)], _NODES)
-    win, best_win = (
-        win_of(v.score, review.formula, review.batch.rating[0]) for v in (tried, reference)
-    )
+    win, best_win = (win_of(v.score, review.formula, review.slope) for v in (tried, reference))
     accuracy = float(move_accuracy(np.array(best_win - win), review.formula))
     if board.turn:
         return Tried(tried.score, win, accuracy, tried.moves[1:])

@@ -12,7 +12,7 @@ from accuracy.metric.scale import SCALES
 from accuracy.progress import Progress
 
 _installing = threading.Lock()
-_SCALE_BY_VERSION = {"15.1": 0.92, "19": SCALES[19]}
+_SCALE_BY_VERSION = {"15.1": 0.93, "19": SCALES[19]}
 _SCALE_BY_VERSION |= dict.fromkeys(("16", "16.1", "17", "17.1", "18"), SCALES[18])
 
 

@@ -14,7 +14,7 @@ from accuracy.library.rows import FACTS, Scored, Summary, score_row, summarise
 from accuracy.metric.batch import Batch, Floats, Layout
 from accuracy.metric.figures import Figures, score
 from accuracy.metric.formula import LICHESS
-from accuracy.metric.scale import DEFAULT_SCALE, SCALES, rescale
+from accuracy.metric.scale import DEFAULT_SCALE, SCALES, STOCKFISH_BY_SCALE, rescale
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,21 +22,21 @@ class GameSet:
     games: pd.DataFrame  # an id and a `Summary` for each game of the batch
     facts: NDArray[np.void]
     batch: Batch
-    scale: int  # the name of the common scale
+    scale: float
     converted: int  # how many games were on another
 
     def __len__(self) -> int:
         return len(self.games)
 
     @classmethod
-    def of(cls, games: Iterable[tuple[int, Game]]) -> "GameSet":
+    def of(cls, games: Iterable[tuple[int, Game]], scale: float | None = None) -> "GameSet":
         """From games with their ids. Those without an analysis are left out."""
         return cls.of_rows(
-            [(i, *summarise(g), *score_row(g, g.analysis)) for i, g in games if g.analysis]
+            [(i, *summarise(g), *score_row(g, g.analysis)) for i, g in games if g.analysis], scale
         )
 
     @classmethod
-    def of_rows(cls, rows: list[tuple[Any, ...]], scale: int | None = None) -> "GameSet":
+    def of_rows(cls, rows: list[tuple[Any, ...]], scale: float | None = None) -> "GameSet":
         """Unless given, the scale is the one that most of the games show in their own review."""
         facts = np.frombuffer(b"".join(row[-1] for row in rows), FACTS)
         columns = ["id", *Summary._fields, *Scored._fields[:-1]]
@@ -45,7 +45,7 @@ class GameSet:
         games[numbers] = games[numbers].astype(float)
         own = games["scale"].to_numpy(float)
         shown = np.where(games["is_local"].to_numpy(bool), SCALES[DEFAULT_SCALE], own)
-        scale = scale or max(SCALES, key=lambda name: np.sum(shown == SCALES[name]))
+        scale = scale or max(STOCKFISH_BY_SCALE, key=lambda known: np.sum(shown == known))
         batch = Batch(
             layout=Layout.of(
                 games["plies"] + 1,
@@ -58,12 +58,13 @@ class GameSet:
             assumed_start=games["assumed_start"].to_numpy(bool),
             checkmate=games["checkmate"].to_numpy(bool),
             rating=games["rating"].to_numpy(float),
+            scale=np.nan_to_num(own, nan=1),
         )
-        converted = int(np.sum(~np.isnan(own) & (shown != SCALES[scale])))
+        converted = int(np.sum(~np.isnan(own) & (shown != scale)))
         return cls(
             games,
             facts,
-            rescale(batch, np.nan_to_num(SCALES[scale] / own, nan=1)),
+            rescale(batch, scale, ~np.isnan(own)),
             scale,
             converted,
         )
@@ -85,7 +86,7 @@ class GameSet:
 
     @property
     def scale_note(self) -> str:
-        note = f"Games are compared on Stockfish {self.scale}'s centipawn scale"
+        note = f"Games are compared on the centipawn scale of Stockfish {STOCKFISH_BY_SCALE[self.scale]}"
         if self.converted:
             note += f"; {self.converted:,} were converted to it, and differ from their own review"
         if unknown := int(self.games["scale"].isna().sum()):

@@ -103,3 +103,4 @@ class Batch:
     assumed_start: Bools  # per game: position 0 takes the formula's value
     checkmate: Bools  # per game
     rating: Floats  # per game; NaN unless it is a Lichess rating
+    scale: Floats  # per game, as in `metric.scale`; 1 where unknown

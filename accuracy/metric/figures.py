@@ -8,7 +8,7 @@ from accuracy.metric.accuracy import Means, means, move_accuracy, weights
 from accuracy.metric.batch import Batch, Bools, Choice, Floats, Ints
 from accuracy.metric.formula import Formula
 from accuracy.metric.judgement import judge, scores
-from accuracy.metric.winning import capped, logistic, slope_at
+from accuracy.metric.winning import capped, logistic, slopes
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Figures:
 def score(batch: Batch, formula: Formula) -> Figures:
     layout = batch.layout
     cp = capped(scores(batch, formula), formula)
-    slope = slope_at(batch.rating, formula)[layout.game]
+    slope = slopes(batch, formula)
     win = logistic(cp, slope)
     drop = layout.drop(win)
     accuracy = move_accuracy(drop, formula)

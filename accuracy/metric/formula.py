@@ -35,6 +35,7 @@ class Formula:
     mate_cp: int = _parameter(1000, _WIN, "Value of a mate, in centipawns", 100, 3000, 50)
     start_cp: int = _parameter(15, _WIN, "Value of the start position", -100, 100, 1)
     rating_effect: float = _parameter(0.0, _WIN, "Slope growth per 1000 rating", 0.0, 2.0, 0.01)
+    scale_correction: float = _parameter(0.0, _WIN, "Allow for the engine's scale", 0.0, 1.0, 0.05)
     assumed_rating: int = _parameter(1500, _WIN, "Rating of non-Lichess games", 400, 3000, 50)
 
     curve_height: float = _parameter(103.1668100711649, _MOVE, "Curve height", 50.0, 150.0, 0.1)
@@ -87,5 +88,5 @@ PRESETS = {
     "mean": Formula(harmonic_share=0),
     "harmonic": Formula(harmonic_share=1),
     # Fitted by scripts/fit_ratings.py.
-    "rating": Formula(slope=0.002, rating_effect=0.6),
+    "rating": Formula(slope=0.00243, rating_effect=0.47, scale_correction=1),
 }

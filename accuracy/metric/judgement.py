@@ -6,7 +6,7 @@ import numpy as np
 
 from accuracy.metric.batch import UNPUBLISHED, Batch, Choice, Floats, Ints, is_mate, previous
 from accuracy.metric.formula import LICHESS, Formula
-from accuracy.metric.winning import logistic, slope_at
+from accuracy.metric.winning import logistic, slopes
 
 
 class Judgement(IntEnum):
@@ -35,7 +35,7 @@ def scores(batch: Batch, formula: Formula) -> Floats:
 def uncapped_drop(batch: Batch, formula: Formula) -> Floats:
     """The fall in Win% that the thresholds apply to. NaN where a mate is involved."""
     cp, layout = scores(batch, formula), batch.layout
-    slope = slope_at(batch.rating, formula)[layout.game]
+    slope = slopes(batch, formula)
     return layout.drop(logistic(np.where(is_mate(cp), np.nan, cp), slope))
 
 

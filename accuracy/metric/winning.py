@@ -2,17 +2,24 @@
 
 import numpy as np
 
-from accuracy.metric.batch import Floats, is_mate
+from accuracy.metric.batch import Batch, Floats, is_mate
 from accuracy.metric.formula import Formula
 
 PIVOT_RATING = 1500  # where `Formula.slope` applies unchanged
 RATING_RANGE = (800, 2600)  # the slope is not extrapolated beyond the games it was fitted to
 
 
-def slope_at(rating: Floats, formula: Formula) -> Floats:
-    """The slope for each game. NaN stands for a game without Lichess ratings."""
-    rating = np.where(np.isnan(rating), formula.assumed_rating, rating).clip(*RATING_RANGE)
-    return formula.slope * np.exp(formula.rating_effect * (rating - PIVOT_RATING) / 1000)
+def slope_at(formula: Formula, rating: Floats | float, scale: Floats | float = 1.0) -> Floats:
+    """The slope for games of these ratings and centipawn scales. NaN is no Lichess rating."""
+    known = np.where(np.isnan(rating), formula.assumed_rating, rating).clip(*RATING_RANGE)
+    growth = np.exp(formula.rating_effect * (known - PIVOT_RATING) / 1000)
+    slope: Floats = formula.slope * growth / np.power(scale, formula.scale_correction)
+    return slope
+
+
+def slopes(batch: Batch, formula: Formula) -> Floats:
+    """The slope at each position."""
+    return slope_at(formula, batch.rating, batch.scale)[batch.layout.game]
 
 
 def capped(cp: Floats, formula: Formula) -> Floats:
@@ -26,6 +33,5 @@ def logistic(cp: Floats, slope: Floats | float) -> Floats:
     return 50 + 50 * np.tanh(slope * cp / 2)
 
 
-def win_percent(cp: Floats, formula: Formula, rating: float = np.nan) -> Floats:
-    """Win% for scores of one game."""
-    return logistic(capped(cp, formula), slope_at(np.array(rating), formula))
+def win_percent(cp: Floats, formula: Formula, slope: Floats | float | None = None) -> Floats:
+    return logistic(capped(cp, formula), slope_at(formula, np.nan) if slope is None else slope)
