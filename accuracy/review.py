@@ -65,6 +65,10 @@ class Review:
     def flagged(self, color: chess.Color | None = None) -> list[MoveReview]:
         return [move for move in self.moves if move.judgement and color in (None, move.color)]
 
+    def label(self, move: MoveReview) -> str:
+        """Such as `12… Qd7??`."""
+        return self.game.label(move.ply) + (move.judgement.suffix if move.judgement else "")
+
     def with_formula(self, formula: Formula) -> "Review":
         return build_reviews([(self.game, self.analysis)], formula)[0]
 

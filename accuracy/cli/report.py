@@ -55,7 +55,7 @@ def _flagged(review: Review, coaching: Coaching) -> Table:
     table = Table("Move", "Better", "Win% lost", *["Why"] * bool(coaching.reasons), box=None)
     for move in review.flagged():
         assert move.judgement
-        label = Text(review.game.label(move.ply) + move.judgement.suffix, COLORS[move.judgement])
+        label = Text(review.label(move), COLORS[move.judgement])
         why = [Text(coaching.reasons[move.ply].text)] if coaching.reasons else []
         table.add_row(label, coaching.best_move(review, move), whole(max(move.drop or 0, 0)), *why)
     return table

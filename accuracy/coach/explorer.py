@@ -130,7 +130,8 @@ def explore(moves: Moves, metric: Metric, buckets: Buckets) -> pd.DataFrame:
         "Low": low.clip(0, most),
         "High": high.clip(0, most),
     }
-    return pd.DataFrame(columns | {"Moves": move_counts.astype(int), "Games": games})[games > 0]
+    table = pd.DataFrame(columns | {"Moves": move_counts.astype(int), "Games": games})
+    return table[table["Games"] > 0]
 
 
 def list_moves(moves: Moves, chosen: Bools) -> pd.DataFrame:
@@ -138,6 +139,7 @@ def list_moves(moves: Moves, chosen: Bools) -> pd.DataFrame:
     order = np.flatnonzero(chosen)
     order = order[np.argsort(-np.nan_to_num(moves.figures.drop[moves.at[order]]), kind="stable")]
     at, games = moves.at[order], moves.games.iloc[moves.row[order]]
+    facts, dots = moves.source.facts[at], np.where(moves.sign[order] > 0, ". ", "… ")
     flags = np.array(["", *(f"{j.suffix} {j.label}" for j in Judgement)], object)
     return pd.DataFrame(
         {
@@ -145,6 +147,7 @@ def list_moves(moves: Moves, chosen: Bools) -> pd.DataFrame:
             "ply": moves.source.batch.layout.ply[at],
             "Date": games["date"].array,
             "Opponent": games["opponent"].array,
+            "Move": facts["number"].astype(str) + dots + facts["san"].astype(str),
             "Flag": flags[moves.figures.judgement[at]],
             "Win% before": moves.win_before[order].round(1),
             "Win% lost": np.maximum(moves.figures.drop[at], 0).round(1),

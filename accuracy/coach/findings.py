@@ -71,13 +71,14 @@ def _situations(moves: Moves) -> Iterator[tuple[str, Bools, Bools]]:
     yield "on moves played in under 3 seconds", seconds < 3, ~np.isnan(seconds)
     yield "after thinking for 30 seconds or more", seconds >= 30, ~np.isnan(seconds)
     wording = {
-        "Piece moved": lambda piece: f"when you move a {piece.lower()}",
-        "Colour": lambda colour: f"as {colour}",
-        "Opening": lambda opening: f"in the {opening}",
-        "Speed": lambda speed: f"in {speed} games",
+        "Piece moved": "when you move a {}",
+        "Colour": "as {}",
+        "Opening": "in the {}",
+        "Speed": "in {} games",
     }
     for dimension, words in wording.items():
         buckets = DIMENSIONS[dimension](moves)
         for code, label in enumerate(buckets.labels):
             if label.lower() != "unknown":
-                yield words(label), buckets.codes == code, everywhere
+                name = label.lower() if dimension == "Piece moved" else label
+                yield words.format(name), buckets.codes == code, everywhere

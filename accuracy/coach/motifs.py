@@ -11,7 +11,7 @@ from accuracy.games.replay import PIECE_VALUES
 
 class Motif(NamedTuple):
     name: str
-    index: int  # of the move that makes it
+    at: int  # the index of the move that makes it
 
 
 def find_motif(board: chess.Board, line: list[chess.Move]) -> Motif | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import chess
@@ -113,7 +114,7 @@ def _months(moves: Moves) -> Buckets:
 
 def _evaluation(moves: Moves) -> Buckets:
     edges = [-600, -350, -175, -80, -25, 25, 80, 175, 350, 600]
-    inner = [f"{a / 100:+g} to {b / 100:+g}" for a, b in zip(edges, edges[1:], strict=False)]
+    inner = [f"{a / 100:+g} to {b / 100:+g}" for a, b in pairwise(edges)]
     cp = moves.sign * moves.figures.cp[moves.at - 1]
     return _bands(cp, [*map(float, edges)], ["Below -6", *inner, "+6 or more"])
 

@@ -111,7 +111,7 @@ def _loses(board: chess.Board, moves: list[chess.Move], outcome: Outcome) -> Rea
         if position.is_en_passant(line[1]):
             text = f"Hangs a pawn to {reply}, en passant."
     elif motif := find_motif(position, line[1:]):
-        text = f"Loses {what} to a {motif.name}: {_named(board, line, motif.index + 1)}."
+        text = f"Loses {what} to a {motif.name}: {_named(board, line, motif.at + 1)}."
     else:
         text = f"Loses {what} after {reply}."
     return Reason(Kind.LOSES_MATERIAL, text, line)

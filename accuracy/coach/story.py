@@ -81,7 +81,7 @@ def tell(review: Review) -> list[Remark]:
     game, remarks, loser = review.game, [], _loser(review)
     if move := turning_point(review):
         before, now = (own_win(review, at, move.color) for at in (move.ply - 1, move.ply))
-        label = game.label(move.ply) + (move.judgement.suffix if move.judgement else "")
+        label = review.label(move)
         chances = f"{_side(move.color)}'s chances from {whole(before, '%')} to {whole(now, '%')}"
         remarks.append(Remark(f"The turning point was {label}, which took {chances}.", move.ply))
     if loser is not None and (slide := slow_slide(review, loser)):

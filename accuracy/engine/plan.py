@@ -1,6 +1,7 @@
-from collections.abc import Callable
 from enum import StrEnum
+
 import numpy as np
+
 from accuracy.engine.survey import Survey
 
 PLAN_VERSION = 0

@@ -1,4 +1,5 @@
 from typing import NamedTuple
+
 from accuracy.metric.batch import Bools, Floats, Ints
 
 

@@ -9,5 +9,5 @@ from accuracy.library.store import Library
 
 def library_pgn(library: Library) -> Iterator[str]:
     """Every game, with its analysis if it has one."""
-    for game in map(library.game, library.search()):
-        yield to_pgn(game, game.analysis and Options().review(game, game.analysis))
+    for game in library.games():
+        yield to_pgn(game, Options().review(game, game.analysis) if game.analysis else None)

@@ -137,7 +137,7 @@ def _verdict(review: Review, move: MoveReview, line: list[str]) -> str:
 
 
 def _numbered(game: Game, ply: int, sans: list[str], needs_number: bool) -> str:
-    words = []
+    words: list[str] = []
     for index, san in enumerate(sans, game.start.ply() + ply - 1):
         if index % 2 == 0 or (needs_number and not words):
             words.append(f"{index // 2 + 1}{'...' if index % 2 else '.'}")

@@ -85,7 +85,7 @@ def _matches(tags: Tags, player: str, query: Query) -> bool:
         (query.since is None or day >= f"{query.since:%Y.%m.%d}")
         and (query.until is None or day <= f"{query.until:%Y.%m.%d}")
         and (not query.speeds or tags.speed in query.speeds)
-        and (query.color is None or tags.player(query.color).lower() == player.lower())
+        and (query.color is None or tags.side_of([player]) == query.color)
     )
 
 

@@ -16,6 +16,7 @@ class Entry:
     read: Callable[[], Game] | None = None
     refusal: str | None = None  # why the game is refused before its moves are read
     problem: AccuracyError | None = None  # of the input as a whole
+    first_moves: str = ""  # the start of the movetext, enough to search by opening
     number: int = 0  # within its file, from 1
     file: str = ""  # within its folder or archive
     input: str = ""  # the command-line argument that named it

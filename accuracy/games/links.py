@@ -51,6 +51,19 @@ class Link:
     color: chess.Color | None = None
     ply: int | None = None
 
+    @property
+    def address(self) -> str | None:
+        """A link that leads to this one game again."""
+        if self.site == "chesscom" and self.kind == "game":
+            return f"chess.com/game/{self.id}?username={self.part}"
+        if self.kind == "game":
+            return f"lichess.org/{self.id}" + "/black" * (self.color == chess.BLACK)
+        return (
+            f"lichess.org/study/{self.id}/{self.part}"
+            if self.kind == "study" and self.part
+            else None
+        )
+
 
 def parse_link(text: str) -> Link | None:
     """None if the text is no address at all. Raises `InputError` if it leads to no games."""

@@ -151,3 +151,11 @@ def _candidates(written: list[str]) -> Iterator[Notation]:
         notation = Notation(language, caseless)
         if len(letters - notation.pieces.keys()) < max(len(letters) - 1, 1):
             yield notation
+
+
+def typed_move(board: chess.Board, text: str) -> chess.Move | None:
+    """One move as someone types it, if it is legal."""
+    for notation in (Notation(), Notation(caseless=True)):
+        with suppress(ValueError):
+            return notation.parse(board, text[:20]) or None
+    return None

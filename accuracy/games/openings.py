@@ -1,31 +1,51 @@
 """Opening names: Lichess's, as cross-referenced by the OCN catalogue (CC BY 4.0)."""
 
 import csv
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
+_SAN = re.compile(r"[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8]|O-O(?:-O)?")
+_COMMENT = re.compile(r"\{[^}]*\}?|\([^)]*\)?")
+_GUESSED_PLIES = 12
 _EXPAND = str.maketrans({str(count): "." * count for count in range(1, 9)})
 
 
 def name_opening(positions: list[str]) -> str:
     """The name of the last named position, each given as by `replay.squares`."""
-    book = _book()
+    book = _by_position()
     return next((book[position] for position in reversed(positions) if position in book), "")
 
 
+def name_first_moves(movetext: str) -> str:
+    """A quicker guess from the text alone, which misses transpositions."""
+    sans, book = _SAN.findall(_COMMENT.sub("", movetext))[:_GUESSED_PLIES], _by_moves()
+    lines = (tuple(sans[:plies]) for plies in range(len(sans), 0, -1))
+    return next((book[line] for line in lines if line in book), "")
+
+
 @cache
-def _book() -> dict[str, str]:
-    names = dict(_columns("ocn-1.lichess-xref.tsv", "lichess_name", exact_only=True))
+def _by_position() -> dict[str, str]:
     return {
-        "".join(reversed(epd.partition(" ")[0].translate(_EXPAND).split("/"))): names[slug]
-        for slug, epd in _columns("ocn-1.positions.tsv", "epd")
-        if slug in names
+        "".join(reversed(epd.partition(" ")[0].translate(_EXPAND).split("/"))): name
+        for epd, name in _named("epd")
     }
 
 
-def _columns(name: str, column: str, exact_only: bool = False) -> Iterator[tuple[str, str]]:
+@cache
+def _by_moves() -> dict[tuple[str, ...], str]:
+    return {tuple(_SAN.findall(moves)): name for moves, name in _named("san")}
+
+
+def _named(column: str) -> Iterator[tuple[str, str]]:
+    rows = _rows("ocn-1.lichess-xref.tsv")
+    names = {row["ocn1"]: row["lichess_name"] for row in rows if row["match_kind"] == "exact"}
+    for row in _rows("ocn-1.positions.tsv"):
+        if row["ocn1"] in names:
+            yield row[column], names[row["ocn1"]]
+
+
+def _rows(name: str) -> Iterator[dict[str, str]]:
     with (files("ocn") / "data" / name).open(encoding="utf-8") as table:
-        for row in csv.DictReader(table, delimiter="\t"):
-            if not exact_only or row["match_kind"] == "exact":
-                yield row["ocn1"], row[column]
+        yield from csv.DictReader(table, delimiter="\t")

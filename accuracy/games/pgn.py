@@ -25,7 +25,7 @@ def pgn_entries(cursor: Cursor) -> Iterator[Entry]:
         if fault:
             yield Entry(tags, refusal=fault)
         else:
-            yield Entry(tags, partial(_read_game, tags, movetext))
+            yield Entry(tags, partial(_read_game, tags, movetext), first_moves=movetext[:600])
 
 
 def _read_game(tags: Tags, movetext: str) -> Game:

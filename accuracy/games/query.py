@@ -26,8 +26,8 @@ class Query:
     @property
     def milliseconds(self) -> tuple[int | None, int | None]:
         """The first and last moment of the dates. `since` may itself be a moment."""
-        since = self.since and _milliseconds(self.since)
-        return since, self.until and _milliseconds(self.until + timedelta(days=1)) - 1
+        since = _milliseconds(self.since) if self.since else None
+        return since, _milliseconds(self.until + timedelta(days=1)) - 1 if self.until else None
 
 
 def _milliseconds(day: date) -> int:

@@ -1,5 +1,7 @@
 """The stored form of games and analyses. A change here needs a migration of the library."""
 
+from typing import Any
+
 import chess
 import msgspec
 
@@ -36,14 +38,15 @@ class _GameRecord(msgspec.Struct):
 
 
 def dump_analysis(analysis: Analysis) -> bytes:
-    fields = vars(analysis) | {"scores": [*map(encode, analysis.scores)]}
+    fields: dict[str, Any] = vars(analysis) | {"scores": [*map(encode, analysis.scores)]}
     return msgspec.json.encode(_AnalysisRecord(**fields))
 
 
 def load_analysis(data: bytes) -> Analysis:
     record = msgspec.json.decode(data, type=_AnalysisRecord)
     scores = tuple(None if value is None else decode(value) for value in record.scores)
-    return Analysis(**msgspec.structs.asdict(record) | {"scores": scores})
+    fields: dict[str, Any] = msgspec.structs.asdict(record) | {"scores": scores}
+    return Analysis(**fields)
 
 
 def dump_game(game: Game) -> bytes:

@@ -81,7 +81,8 @@ def replay(start: chess.Board, written: list[str], parse: Parser = chess.Board.p
     if len(written) > limits.GAME_PLIES:
         raise GameError(f"The game is longer than the limit of {limits.GAME_PLIES:,} plies.")
     board = start.copy()
-    moves, bitboards = [], list(_bitboards(board))
+    moves: list[chess.Move] = []
+    bitboards = list(_bitboards(board))
     for text in written:
         try:
             move = parse(board, text)

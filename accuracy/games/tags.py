@@ -1,7 +1,7 @@
 """What a game's PGN tags say, known without reading its moves."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 import chess
@@ -11,7 +11,7 @@ from accuracy.text import printable, shorten
 
 CHESSCOM_ACCURACY = {chess.WHITE: "WhiteChessComAccuracy", chess.BLACK: "BlackChessComAccuracy"}
 
-_RESULTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
+POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 _SPEEDS = {"ultraBullet": 30, "bullet": 180, "blitz": 480, "rapid": 1500}  # upper bounds
 _LICHESS_GAME = re.compile(r"lichess\.org/(?:game/)?([A-Za-z0-9]{8})(?:/|$)")
 _DATE = re.compile(r"(\d{4})[-./]?(\d\d|\?\?)?[-./]?(\d\d|\?\?)?", re.ASCII)
@@ -32,6 +32,11 @@ class Tags(dict[str, str]):
         side = chess.COLOR_NAMES[color].title()
         return self.known(side) or side
 
+    def side_of(self, names: Iterable[str]) -> chess.Color | None:
+        """The colour of whoever plays under one of these names."""
+        wanted = {name.lower() for name in names}
+        return next((c for c in chess.COLORS if self.player(c).lower() in wanted), None)
+
     def rating(self, color: chess.Color) -> int | None:
         value = self.get("WhiteElo" if color else "BlackElo", "")
         return (int(value) or None) if value.isdecimal() and len(value) <= 4 else None
@@ -51,12 +56,12 @@ class Tags(dict[str, str]):
     @property
     def result(self) -> str:
         result = self.get("Result", "*")
-        return result if result in _RESULTS else "*"
+        return result if result in POINTS else "*"
 
     @property
     def points(self) -> float | None:
         """White's score."""
-        return _RESULTS.get(self.result)
+        return POINTS.get(self.result)
 
     @property
     def date(self) -> str:

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from accuracy.games.game import Game
+from accuracy.games.tags import POINTS
 from accuracy.library.rows import FACTS, Scored, Summary, score_row, summarise
 from accuracy.metric.batch import Batch, Floats, Layout
 from accuracy.metric.figures import Figures, score
@@ -77,7 +78,7 @@ class GameSet:
     @cached_property
     def points(self) -> Floats:
         """White's score in each game, or NaN."""
-        return self.games["result"].map({"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}).to_numpy(float)
+        return np.array(self.games["result"].map(POINTS), float)
 
     @cached_property
     def players(self) -> list[str]:

@@ -23,6 +23,8 @@ FACTS = np.dtype(
         ("material", "i1"),  # White's lead before the move
         ("clock", "<f4"),  # the percentage of the expected time that is left
         ("seconds", "<f4"),
+        ("number", "<u2"),
+        ("san", "S7"),
     ]
 )
 
@@ -87,6 +89,8 @@ def score_row(game: Game, analysis: Analysis) -> Scored:
     batch, before = batch_of([(game, analysis)]), game.replay.bitboards[:-1]
     facts = np.zeros(game.plies + 1, FACTS)
     facts["cp"], facts["choice"], facts["published"] = batch.cp, batch.choice, batch.published
+    facts["number"] = (min(game.start.ply(), 60_000) + np.arange(len(facts)) + 1) // 2
+    facts["san"][1:] = game.sans
     facts["phase"] = game.division.phases(game.plies)
     origins = np.array([[chess.BB_SQUARES[move.from_square]] for move in game.moves], np.uint64)
     facts["piece"][1:] = (before[:, 2:] & origins).argmax(axis=1) + chess.PAWN

@@ -2,7 +2,8 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -92,6 +93,12 @@ class Library:
         if not (rows := self._rows(query, game_id)):
             raise GameError(f"The library has no game {game_id}.")
         return self.load(*rows[0])
+
+    def games(self) -> Iterator[Game]:
+        """Every game, newest first, read one at a time."""
+        for game_id in self.search():
+            with suppress(GameError):  # deleted meanwhile
+                yield self.game(game_id)
 
     def load(self, record: bytes, analysis: bytes | None) -> Game:
         try:

@@ -30,7 +30,8 @@ def capped(cp: Floats, formula: Formula) -> Floats:
 
 def logistic(cp: Floats, slope: Floats | float) -> Floats:
     """Win% without a ceiling: `tanh` gives Lichess's curve and cannot overflow."""
-    return 50 + 50 * np.tanh(slope * cp / 2)
+    win: Floats = 50 + 50 * np.tanh(slope * cp / 2)
+    return win
 
 
 def win_percent(cp: Floats, formula: Formula, slope: Floats | float | None = None) -> Floats:

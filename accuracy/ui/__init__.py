@@ -1,0 +1,1 @@
+"""The server, the navigation, and the Streamlit pieces that pages share."""

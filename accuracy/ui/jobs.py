@@ -1,0 +1,58 @@
+"""Slow work on a thread of its own, so that the page stays alive and can cancel it."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import streamlit as st
+
+from accuracy.errors import AccuracyError
+from accuracy.progress import Progress
+from accuracy.ui.widgets import literal
+
+T = TypeVar("T")
+POLL_SECONDS = 0.25
+
+
+class Job(Generic[T]):
+    """`work` must not call Streamlit. Quick work is over before the constructor returns."""
+
+    def __init__(self, work: Callable[[Progress], T], patience: float = 0.0) -> None:
+        self.progress = Progress()
+        self.result: T | None = None
+        self.error: AccuracyError | None = None
+        self._thread = threading.Thread(target=self._run, args=(work,), name="job", daemon=True)
+        self._thread.start()
+        self._thread.join(patience)
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
+    def stop(self) -> None:
+        self.progress.cancel()
+        self._thread.join(0.5)
+
+    def _run(self, work: Callable[[Progress], T]) -> None:
+        try:
+            self.result = work(self.progress)
+        except AccuracyError as error:
+            self.error = error
+        except Exception:
+            logging.getLogger("accuracy").exception("A job failed")
+            self.error = AccuracyError("Something went wrong. The server's log has the details.")
+
+
+def watch(job: Job[T], key: str, has_news: Callable[[], bool] = lambda: False) -> None:
+    """A progress bar with a Cancel button. Reruns the page when the job ends or has news."""
+
+    @st.fragment(run_every=POLL_SECONDS)
+    def bar() -> None:
+        if not job.is_running or has_news():
+            st.rerun()
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.progress(job.progress.fraction, literal(job.progress.text or "Working…"))
+            st.button("Cancel", key=f"cancel {key}", on_click=job.progress.cancel)
+
+    bar()

@@ -1,0 +1,152 @@
+"""Importing games, the analysis queue, and the library's list."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from accuracy.engine.plan import Effort
+from accuracy.export.library import library_pgn
+from accuracy.library.importing import Importer, accounts
+from accuracy.progress import Progress
+from accuracy.text import counted
+from accuracy.ui import visitor
+from accuracy.ui.access import is_shared
+from accuracy.ui.game_sets import show_in_review
+from accuracy.ui.intake import Wanted, intake
+from accuracy.ui.jobs import Job, watch
+from accuracy.ui.widgets import error, literal, table
+
+
+def import_box() -> None:
+    if wanted := intake("import", "Import games: a player's name, a link or PGN"):
+        _start(lambda importer: _add(importer, wanted))
+    if "importing" not in st.session_state:
+        return
+    job, importer = st.session_state.importing
+    if job.is_running:
+        watch(job, "import")
+        return
+    del st.session_state.importing
+    tally = importer.tally
+    if tally.added or tally.known or not (tally.refused or job.error):
+        st.success(str(tally), icon=":material/check:")
+    if job.error or len(tally.problems) == 1:
+        error(job.error or tally.problems[0])
+    if len(tally.problems) > 1:
+        with st.expander(
+            f"Why {counted(tally.refused, 'game')} were refused", expanded=not tally.added
+        ):
+            st.text("\n".join(tally.problems))
+
+
+def queue_status() -> None:
+    queue, waiting = visitor.queue(), len(visitor.library().waiting())
+    queue.wake()
+    if queue.is_running:
+        _queue_progress()
+    elif waiting:
+        if queue.error:
+            error(queue.error)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"Analysis is paused: {counted(waiting, 'game')} to go.", width="content")
+            effort = st.segmented_control(
+                "Effort",
+                list(Effort),
+                default=queue.effort,
+                required=True,
+                format_func=str.title,
+                label_visibility="collapsed",
+            )
+            st.button("Resume", on_click=queue.resume, args=[effort], icon=":material/play_arrow:")
+
+
+def game_list() -> None:
+    library = visitor.library()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        words = st.text_input(
+            "Search",
+            placeholder="Player, event, date, opening or result",
+            icon=":material/search:",
+            live=True,
+        )
+        if names := accounts(library):
+            query = visitor.query()
+            help_text = literal("Fetch the new games of " + ", ".join(names))
+            st.button(
+                "Sync",
+                icon=":material/sync:",
+                help=help_text,
+                on_click=_start,
+                args=[lambda i: i.sync(query)],
+            )
+        st.download_button(
+            "Export all",
+            lambda: "".join(library_pgn(library)),
+            "library.pgn",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    games, waiting = library.search(words), library.waiting()
+    rows = [
+        (i, g.date, g.white, g.black, g.result, g.event, g.opening, i not in waiting)
+        for i, g in games.items()
+    ]
+    frame = pd.DataFrame(
+        rows, columns=["id", "Date", "White", "Black", "Result", "Event", "Opening", "Analysed"]
+    )
+    # The key drops a selection once its rows mean other games.
+    chosen = table(
+        frame,
+        "Library",
+        key=f"library {hash(tuple(games))}",
+        on_select="rerun",
+        selection_mode="multi-row",
+    )
+    ids = [int(frame["id"].iloc[row]) for row in chosen.selection.rows]
+    with st.container(horizontal=True):
+        if st.button("Open in Review", disabled=len(ids) != 1, type="primary"):
+            show_in_review(library.game(ids[0]), address=f"library:{ids[0]}")
+        if st.button(f"Delete {counted(len(ids), 'game')}" if ids else "Delete", disabled=not ids):
+            _confirm_deletion(ids)
+
+
+@st.dialog("Delete games?")
+def _confirm_deletion(ids: list[int]) -> None:
+    st.write(f"This removes {counted(len(ids), 'game')} with their analyses and puzzles, for good.")
+    if st.button("Delete for good", type="primary"):
+        visitor.library().delete(ids)
+        st.rerun()
+
+
+@st.fragment(run_every=1)
+def _queue_progress() -> None:
+    queue = visitor.queue()
+    if not queue.is_running:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.progress(queue.progress.fraction, queue.progress.text or "Starting the engine…")
+        if st.button("Pause", icon=":material/pause:"):
+            queue.pause()
+            st.rerun()
+
+
+def _add(importer: Importer, wanted: Wanted) -> None:
+    if wanted.link:
+        importer.add_link(wanted.link, wanted.query)
+    else:
+        # Listed first, so that an upload past a limit is refused whole and at once.
+        importer.add(list(wanted.entries(importer.progress)))
+
+
+def _start(task: Callable[[Importer], None]) -> None:
+    importer, queue = Importer(visitor.library(), Progress(), capped=is_shared()), visitor.queue()
+
+    def work(progress: Progress) -> None:
+        importer.progress = progress
+        try:
+            task(importer)
+        finally:
+            queue.wake()
+
+    st.session_state.importing = Job(work, patience=0.5), importer

@@ -1,0 +1,45 @@
+"""What `app.py` adds to Streamlit: the guard, plotly.js, and the life of the engines."""
+
+import importlib
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from accuracy.errors import AccuracyError
+from accuracy.ui import services
+from accuracy.ui.access import Guard, is_shared
+from accuracy.viewer import assets
+
+NAVIGATION = Path(__file__).with_name("navigation.py")
+
+
+def _plotly(_: Request) -> FileResponse:
+    return FileResponse(assets.plotly_path(), headers={"Cache-Control": "max-age=86400"})
+
+
+ROUTES = [Route(assets.PLOTLY_ROUTE, _plotly)]
+MIDDLEWARE = [Middleware(Guard)]
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    threading.Thread(target=_warm_up, daemon=True).start()
+    try:
+        yield
+    finally:
+        services.analyser().close()
+
+
+def _warm_up() -> None:
+    """Done while the browser loads: the queue resumes, and the first page finds its code ready."""
+    assets.template("parts.html")
+    importlib.import_module("accuracy.viewer.review_view")
+    with suppress(AccuracyError):  # a page reports it
+        if not is_shared():
+            services.queue_of(None).wake()

@@ -1,0 +1,71 @@
+"""Small pieces that keep users' text as text, and pages alike."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from accuracy import settings
+from accuracy.charts.style import Figure
+from accuracy.export.csv import BOM, to_csv
+from accuracy.text import printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Streamlit finds links and emoji in text even after its Markdown has been escaped.
+_STILL_ACTIVE = re.compile(r"(?<=:)(?=[\w/+-])|(?<=www)(?=\.)|(?<=\w)(?=@)", re.IGNORECASE)
+
+
+def literal(text: object) -> str:
+    """Markdown that shows exactly this text."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", _STILL_ACTIVE.sub("\u2060", printable(str(text))))
+
+
+def error(problem: object) -> None:
+    st.error(literal(problem), icon=":material/error:")
+
+
+def chart(figure: Figure, description: str, **options: Any) -> Any:
+    return st.plotly_chart(figure, config={"displayModeBar": False}, alt=description, **options)
+
+
+def table(frame: "pd.DataFrame", name: str, **options: Any) -> Any:
+    """A table with its download. Streamlit's own would let a name run as a spreadsheet formula."""
+    hidden = dict.fromkeys(("id", "ply"))
+    columns = hidden | options.pop("column_config", {})
+    result = st.dataframe(
+        frame, hide_index=True, column_config=columns, placeholder="–", alt=name, **options
+    )
+    download_csv(frame, name)
+    return result
+
+
+def download_csv(frame: "pd.DataFrame", name: str) -> None:
+    st.download_button(
+        "Download CSV",
+        lambda: BOM + to_csv([frame.columns, *frame.itertuples(index=False)]),
+        f"{name.lower().replace(' ', '-')}.csv",
+        "text/csv",
+        key=f"download {name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def picked_row(frame: "pd.DataFrame", name: str, key: str, **options: Any) -> int | None:
+    """The row that has just been chosen in a table. Any cell of it can be clicked."""
+
+    def remember() -> None:
+        cells = st.session_state[key].selection.cells
+        st.session_state[f"{key} picked"] = cells[0][0] if cells else None
+
+    table(frame, name, key=key, on_select=remember, selection_mode="single-cell", **options)
+    row: int | None = st.session_state.pop(f"{key} picked", None)
+    return row if row is not None and row < len(frame) else None
+
+
+def page_path(name: str) -> Path:
+    return settings.dashboard_folder() / "pages" / f"{name}.py"
