@@ -1,10 +1,24 @@
+"""How a game's nodes are spent: a quick look at every position, then deeper where it matters.
+
+Each round depends only on the results of earlier ones, and is cut into tasks without regard to
+the number of engines. So the same game, engine and effort always give the same scores.
+"""
+
+from collections.abc import Callable
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
+from accuracy.engine.pool import Pool, Priority, nodes_of
+from accuracy.engine.priority import priorities
 from accuracy.engine.survey import Survey
+from accuracy.engine.uci import Task
+from accuracy.games.analysis import Analysis
+from accuracy.games.game import Game
+from accuracy.progress import Progress
 
-PLAN_VERSION = 0
+PLAN_VERSION = 1  # raise it with any change to the scores, since it keys the cache
 
 
 class Effort(StrEnum):
@@ -13,16 +27,97 @@ class Effort(StrEnum):
     DEEP = "deep"
 
 
-def search_game(game, effort, pool, progress, priority, on_provisional):
-    s = Survey(game, pool.name)
-    for n in (4000, 30000):
-        pos = np.flatnonzero(s.searchable)[::-1].tolist()
-        groups = [pos[i : i + 8] for i in range(0, len(pos), 8)]
-        for g, rs in zip(
-            groups, pool.run([s.task((p, n) for p in g) for g in groups], priority, progress)
-        ):
-            for p, r in zip(g, rs):
-                s.record(p, n, r[0])
-        if on_provisional:
-            on_provisional(s.analysis(effort, 1))
-    return s.analysis(effort)
+class Round(NamedTuple):
+    nodes: int
+    share: float  # of the game's positions, those of the highest priority
+
+
+class Plan(NamedTuple):
+    rounds: tuple[Round, ...]
+    mate_nodes: int  # for a position beside a mate that it does not see
+    gain: float  # see `reconcile`
+
+
+PLANS = {
+    Effort.FAST: Plan((Round(4_000, 1), Round(35_000, 0.6)), 60_000, 1.03),
+    Effort.STANDARD: Plan(
+        (Round(4_000, 1), Round(35_000, 0.85), Round(180_000, 0.35)), 300_000, 1.06
+    ),
+    Effort.DEEP: Plan(
+        (Round(4_000, 1), Round(100_000, 0.95), Round(650_000, 0.45)), 1_000_000, 1.07
+    ),
+}
+RUN_LENGTH = 12  # neighbours that share a hash table
+_TASK_NODES = 700_000  # bounds how long a task keeps more urgent ones waiting
+_MATE_ROUNDS = 6
+
+_Searches = list[tuple[int, int]]  # positions and nodes
+
+
+def search_game(
+    game: Game,
+    effort: Effort,
+    pool: Pool,
+    progress: Progress,
+    priority: Priority,
+    on_provisional: Callable[[Analysis], None] | None = None,
+) -> Analysis:
+    plan = PLANS[effort]
+    survey = Survey(game, pool.name, plan.gain)
+    expected, spent = survey.size * sum(nodes * share for nodes, share in plan.rounds), 0
+
+    def count(task: Task) -> None:
+        nonlocal spent
+        spent += nodes_of(task)
+        progress.report(f"{survey.engine} is analysing the game…", spent / expected)
+
+    def search(runs: list[_Searches], urgency: Priority = priority) -> None:
+        results = pool.run([survey.task(run) for run in runs], urgency, progress, count)
+        for run, lines in zip(runs, results, strict=True):
+            for (position, nodes), (line, *_) in zip(run, lines, strict=True):
+                survey.record(position, nodes, line)
+
+    for number, (nodes, share) in enumerate(plan.rounds):
+        is_awaited = number == 0 and on_provisional is not None
+        search(
+            cut_into_runs(_most_wanted(survey, share), nodes),
+            Priority.MOVE if is_awaited else priority,
+        )
+        if on_provisional and number < len(plan.rounds) - 1:
+            on_provisional(survey.analysis(effort, line_plies=1))
+    for _ in range(_MATE_ROUNDS):
+        if not (runs := _mate_checks(survey, plan.mate_nodes)):
+            break
+        search(runs)
+    return survey.analysis(effort)
+
+
+def cut_into_runs(positions: list[int], nodes: int) -> list[_Searches]:
+    """Backwards, so that each search finds the game's continuation in the hash table."""
+    longest = max(1, min(RUN_LENGTH, _TASK_NODES // nodes))
+    # An even number of equal runs keeps two, or any few, cores busy to the end.
+    count = min(len(positions), 2 * -(-len(positions) // (2 * longest)))
+    runs = np.array_split(sorted(positions, reverse=True), count) if positions else []
+    return [[(int(position), nodes) for position in run] for run in runs]
+
+
+def _most_wanted(survey: Survey, share: float) -> list[int]:
+    positions = np.flatnonzero(survey.searchable)
+    if share < 1:
+        wanted = priorities(survey.evidence(), survey.estimate())[positions]
+        # A short game is cheap, and each of its moves weighs more.
+        positions = positions[
+            np.argsort(-wanted, kind="stable")[: max(round(share * survey.size), 10)]
+        ]
+    return [int(position) for position in positions]
+
+
+def _mate_checks(survey: Survey, nodes: int) -> list[_Searches]:
+    """Otherwise the move between two searches takes the blame when only one sees the mate."""
+    return [
+        [(seer, int(min(survey.nodes[seer], nodes // 4))), (blind, nodes)]
+        if survey.searchable[seer] and seer > blind
+        else [(blind, nodes)]
+        for seer, blind in survey.disputed_mates()
+        if survey.searchable[blind] and survey.nodes[blind] < nodes
+    ]

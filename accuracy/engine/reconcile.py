@@ -1,15 +1,111 @@
+"""From shallow searches to the scores that a deep one would probably give.
+
+Neighbouring positions check one another. If the engine's move was played, the next position's
+score is a second opinion on this one. If a move seems to gain, one of the two scores is wrong,
+since no move improves on the best. The weights are a least-squares fit to Lichess's scores, by
+`scripts/fit_search.py`.
+"""
+
 from typing import NamedTuple
 
-from accuracy.metric.batch import Bools, Floats, Ints
+import numpy as np
+
+from accuracy.metric.batch import Bools, Floats, Ints, previous
+from accuracy.metric.formula import LICHESS
+from accuracy.metric.winning import win_percent
+
+DECIDED_CP = 900  # beyond it, Win% is too flat to correct a score by
+_TYPICAL_NODES = 60_000
+_SMALL_LOSS = 4  # points of Win% that may be noise alone
+
+WEIGHTS = {
+    "earlier depths": 0.17,
+    "having the move": 0.25,
+    "next, after the best move": 0.23,
+    "next, after a gain": 0.33,
+    "next, after a small loss": 0.12,
+    "second next, after two best moves": 0.07,
+    "previous, before the best move": 0.49,
+    "previous, before a gain": 0.55,
+    "previous, before a small loss": 0.13,
+}
+# Debian's Stockfish judges some advantages differently from the versions that Lichess has run.
+WEIGHTS_BY_ENGINE = {
+    "Stockfish 15.1": {
+        "advantage": 0.06,
+        "large advantage": -0.11,
+        "small advantage": -0.26,
+        "advantage with many pieces": -0.06,
+        "being White": -0.24,
+    }
+}
 
 
 class Evidence(NamedTuple):
-    cp: Floats
-    played_best: Bools
-    settled: Bools
-    material: Ints
+    """One element per position."""
+
+    cp: Floats  # for the side to move, on Stockfish 18's scale; a column per depth, deepest first
+    sign: Ints  # 1 where White is to move
+    played_best: Bools  # the game went on with the engine's move
+    settled: Bools  # the score needs no search
+    material: Ints  # of both sides, in pawns
     nodes: Ints
+    first_ply: int  # how far into a game the first position is
 
 
-def reconcile(evidence: Evidence, engine: str) -> Floats:
-    return evidence.cp[:, 0].copy()
+def lead(cp: Floats) -> Floats:
+    """Win% above 50."""
+    return win_percent(cp, LICHESS) - 50
+
+
+def following(values: Floats, last: float) -> Floats:
+    return np.append(values[1:], last)
+
+
+def terms(evidence: Evidence) -> dict[str, Floats]:
+    """Each is a change to the lead of the side to move, to be taken at its weight."""
+    leads, best = lead(evidence.cp), evidence.played_best
+    own = leads[:, 0]
+    ahead = following(-own, own[-1]) - own  # what the move played seems to gain
+    behind = np.append(0, ahead[:-1])  # the previous score's view, less this one
+    was_best = np.append(False, best[:-1])
+    # Of two neighbours, the one that was searched less gives way.
+    variance = np.maximum(evidence.nodes, 1) ** -0.4
+    to_next = 2 * variance / (variance + following(variance, variance[-1]))
+    to_previous = 2 * variance / (variance + previous(variance))
+    near_level = np.exp(-np.abs(own) / 8)
+    return {
+        "earlier depths": leads[:, 1:].mean(axis=1) - own,
+        "having the move": (np.maximum(evidence.nodes, 1) / _TYPICAL_NODES) ** -0.25,
+        "next, after the best move": to_next * best * ahead,
+        "next, after a gain": to_next * ~best * np.maximum(ahead, 0),
+        "next, after a small loss": to_next * ~best * ahead.clip(-_SMALL_LOSS, 0),
+        "second next, after two best moves": to_next * best * following(-ahead * best, 0),
+        "previous, before the best move": to_previous * was_best * behind,
+        "previous, before a gain": to_previous * ~was_best * np.maximum(behind, 0),
+        "previous, before a small loss": to_previous * ~was_best * behind.clip(-_SMALL_LOSS, 0),
+        "advantage": own,
+        "large advantage": own**3 / 2500,
+        "small advantage": own * near_level,
+        "advantage with many pieces": own * (evidence.material - 50) / 50,
+        "being White": evidence.sign * near_level,
+    }
+
+
+def is_correctable(evidence: Evidence) -> Bools:
+    """A score of 0 at every depth is a draw that the engine has seen, and stays 0."""
+    return ~evidence.settled & (np.abs(evidence.cp[:, 0]) < DECIDED_CP) & evidence.cp.any(axis=1)
+
+
+def reconcile(evidence: Evidence, engine: str, gain: float) -> Floats:
+    """Centipawns for the side to move.
+
+    A least-squares estimate is flatter than what it estimates, which would flatter accuracy.
+    `gain` stretches it back.
+    """
+    cp, changes = evidence.cp[:, 0], terms(evidence)
+    weights = WEIGHTS | WEIGHTS_BY_ENGINE.get(engine, {})
+    corrected = lead(cp) + sum(weight * changes[name] for name, weight in weights.items())
+    most = lead(np.array(LICHESS.ceiling_cp))
+    corrected_cp = 2 * np.arctanh(corrected.clip(-most, most) / 50) / LICHESS.slope
+    return np.where(is_correctable(evidence), gain * corrected_cp, cp)

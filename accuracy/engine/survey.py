@@ -18,12 +18,14 @@ from accuracy.metric.formula import LICHESS
 
 LINE_PLIES = 12
 _DEPTHS_KEPT = 4
+_OUT_OF_THE_OPENING = 20
 
 
 class Survey:
     """Arrays have one element per position. A final checkmate is left out, as on Lichess."""
 
-    def __init__(self, game: Game, engine: str) -> None:
+    def __init__(self, game: Game, engine: str, gain: float) -> None:
+        self._gain = gain
         self.game, self.engine, self.scale = game, engine, engine_scale(engine)
         self.size = game.plies + 1 - game.is_checkmate
         self.played = [move.uci() for move in game.moves]
@@ -57,9 +59,13 @@ class Survey:
             self.lines[position] = f"{self.played[position]} {self.lines[position + 1]}"
         cp = np.where(is_mate(scores), scores, scores / (self.scale or 1))
         settled = ~self.searchable
+        nodes = np.where(settled, self.nodes.max(), self.nodes)
+        first_ply = 0 if self.game.has_standard_start else _OUT_OF_THE_OPENING
         if self.game.has_standard_start:
             cp[0], settled[0] = LICHESS.start_cp, True
-        return Evidence(cp, self.played_best(), settled, self._material, self.nodes)
+        return Evidence(
+            cp, self.sign, self.played_best(), settled, self._material, nodes, first_ply
+        )
 
     def played_best(self) -> Bools:
         """Whether the game went on with the engine's move."""
@@ -69,7 +75,11 @@ class Survey:
     def estimate(self) -> Floats:
         """Scores for the side to move, on Stockfish 18's scale if the engine's is known."""
         evidence = self.evidence()
-        cp = evidence.cp[:, 0].copy() if self.scale is None else reconcile(evidence, self.engine)
+        cp = (
+            evidence.cp[:, 0].copy()
+            if self.scale is None
+            else reconcile(evidence, self.engine, self._gain)
+        )
         for position in reversed(self._forced):
             cp[position] = _a_ply_earlier(cp[position + 1])
         self._carry_mates(cp, evidence.played_best)

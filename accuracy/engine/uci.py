@@ -116,7 +116,7 @@ class Engine:
                 rank, value = int(info["rank"] or 1), int(info["value"])
                 if info["unit"] == "mate":
                     value = (MATE if value > 0 else -MATE) - value
-                earlier = lines[rank].scores[-5:] if rank in lines else []
+                earlier = lines[rank].scores[-3:] if rank in lines else []
                 lines[rank] = Line([*earlier, value], info["moves"])
         if 1 not in lines:
             raise EngineError("gave no score")
