@@ -1,37 +1,17 @@
 """Chess game review with Lichess's exact accuracy. `docs/python.md` describes this API."""
 
-from accuracy.api import Options, review_game, review_games
-from accuracy.engine.analyser import Analyser
-from accuracy.engine.plan import Effort
-from accuracy.errors import AccuracyError
-from accuracy.games.entry import Entry
-from accuracy.games.game import Game
-from accuracy.games.query import Query
-from accuracy.games.sources import read_games
-from accuracy.metric.formula import PRESETS, Formula, FormulaError
-from accuracy.metric.judgement import Judgement
-from accuracy.metric.phases import Phase
-from accuracy.review import MoveReview, PlayerReview, Review
-from accuracy.settings import VERSION as __version__
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "PRESETS",
-    "AccuracyError",
-    "Analyser",
-    "Effort",
-    "Entry",
-    "Formula",
-    "FormulaError",
-    "Game",
-    "Judgement",
-    "MoveReview",
-    "Options",
-    "Phase",
-    "PlayerReview",
-    "Query",
-    "Review",
-    "__version__",
-    "read_games",
-    "review_game",
-    "review_games",
-]
+if TYPE_CHECKING:
+    from accuracy.public import *  # noqa: F403
+else:
+    # Loaded on first use, so that the command line can prepare for NumPy before it is imported.
+    def __getattr__(name: str) -> object:
+        if find_spec(f"accuracy.{name}"):
+            return import_module(f"accuracy.{name}")
+        return getattr(import_module("accuracy.public"), name)
+
+    def __dir__() -> list[str]:
+        return list(import_module("accuracy.public").__all__)

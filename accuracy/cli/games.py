@@ -1,11 +1,11 @@
 """`accuracy list` and `accuracy review`."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+import click
 
 from accuracy.api import Options, review_games
 from accuracy.cli import options as cli
@@ -21,22 +21,17 @@ from accuracy.formulas import load_formula
 from accuracy.games.entry import Entry
 from accuracy.games.query import Query
 from accuracy.metric.formula import Formula, FormulaError
+from accuracy.metric.scale import ScaleName
 from accuracy.review import Review
 from accuracy.text import counted, printable
 
 
-def list_games(
-    inputs: cli.Inputs,
-    as_json: cli.AsJson = False,
-    count: cli.Count = Query.count,
-    since: cli.Day = None,
-    until: cli.Day = None,
-    speed: cli.Speeds = None,
-    color: cli.Color = None,
-    player: cli.Player = None,
-) -> None:
+@click.command("list", epilog=cli.INPUT_HELP)
+@cli.with_inputs
+@cli.as_json
+def list_games(inputs: tuple[str, ...], query: Query, as_json: bool) -> None:
     """Read games without analysing them."""
-    query, failed = cli.make_query(count, since, until, speed, color, player), False
+    failed = False
     with showing_progress() as progress:
         for entry in cli.entries_of(inputs, query, progress):
             try:
@@ -50,52 +45,55 @@ def list_games(
             else:
                 tags, length = game.tags, counted((game.plies + 1) // 2, "move")
                 print(f"{tags.date:10}  {tags.result:7}  {length:>9}  {tags.title}", flush=True)
-    raise typer.Exit(failed)
+    sys.exit(int(failed))
 
 
+@click.command(epilog=cli.INPUT_HELP)
+@cli.with_inputs
+@cli.as_json
+@click.option("--explain", is_flag=True, help="Say why each flagged move was bad.")
+@click.option("--formula", metavar="NAME|FILE", default="lichess", help="A preset, or a TOML file.")
+@click.option("--rating", type=int, help="For the rating formula, in games not from Lichess.")
+@click.option(
+    "--export",
+    "target",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write a .pgn, .html or .csv file.",
+)
+@cli.with_engine
+@click.option("--engine-only", is_flag=True, help="Ignore evaluations that came with a game.")
+@click.option(
+    "--scale",
+    type=click.Choice([19, 18]),
+    default=19,
+    help="Give centipawns as this Stockfish would.",
+)
+@click.option("--no-cache", is_flag=True, help="Neither read nor write earlier analyses.")
 def review(
-    inputs: cli.Inputs,
-    as_json: cli.AsJson = False,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Say why each flagged move was bad.")
-    ] = False,
-    formula: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="A preset, or a TOML file.")
-    ] = "lichess",
-    rating: Annotated[
-        int | None, typer.Option(help="For the rating formula, in games not from Lichess.")
-    ] = None,
-    target: Annotated[
-        Path | None, typer.Option("--export", help="Also write a .pgn, .html or .csv file.")
-    ] = None,
-    effort: cli.EffortOption = Effort.STANDARD,
-    engine_only: Annotated[
-        bool, typer.Option("--engine-only", help="Ignore evaluations that came with a game.")
-    ] = False,
-    scale: Annotated[
-        Literal["19", "18"], typer.Option(help="Give centipawns as this Stockfish would.")
-    ] = "19",
-    workers: cli.Workers = None,
-    no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Neither read nor write it.")
-    ] = False,
-    cluster: cli.Cluster = None,
-    count: cli.Count = Query.count,
-    since: cli.Day = None,
-    until: cli.Day = None,
-    speed: cli.Speeds = None,
-    color: cli.Color = None,
-    player: cli.Player = None,
+    *,
+    inputs: tuple[str, ...],
+    query: Query,
+    as_json: bool,
+    explain: bool,
+    formula: str,
+    rating: int | None,
+    target: Path | None,
+    effort: Effort,
+    workers: int | None,
+    cluster: str | None,
+    engine_only: bool,
+    scale: ScaleName,
+    no_cache: bool,
 ) -> None:
     """Review games: accuracy, centipawn loss and flagged moves."""
     options = Options(
         effort=effort,
         engine_only=engine_only,
-        scale=18 if scale == "18" else 19,
+        scale=scale,
         formula=_formula(formula, rating),
     )
     suffix = _checked_suffix(target, [*inputs, formula]) if target else None
-    query, failed = cli.make_query(count, since, until, speed, color, player), False
+    failed = False
 
     def reviews() -> Iterator[tuple[Review, Coaching]]:
         nonlocal failed
@@ -125,7 +123,7 @@ def review(
         else:
             for _ in reviews():
                 pass
-    raise typer.Exit(failed)
+    sys.exit(int(failed))
 
 
 def _formula(name_or_file: str, rating: int | None) -> Formula:
@@ -137,14 +135,14 @@ def _formula(name_or_file: str, rating: int | None) -> Formula:
             else replace(formula, assumed_rating=rating)
         )
     except FormulaError as error:
-        raise typer.BadParameter(printable(str(error)), param_hint="--formula") from None
+        raise click.BadParameter(printable(str(error)), param_hint="--formula") from None
 
 
 def _checked_suffix(target: Path, inputs: list[str]) -> str:
     if target.suffix.lower() not in FORMATS:
-        raise typer.BadParameter(f"Use one of {', '.join(FORMATS)}.", param_hint="--export")
+        raise click.BadParameter(f"Use one of {', '.join(FORMATS)}.", param_hint="--export")
     if cli.is_an_input(target, inputs):
-        raise typer.BadParameter(
+        raise click.BadParameter(
             "That would overwrite an input. Choose another name.", param_hint="--export"
         )
     return target.suffix.lower()

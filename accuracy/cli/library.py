@@ -1,10 +1,10 @@
 """The commands that work on the library."""
 
+import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from accuracy.cli import options as cli
 from accuracy.cli.terminal import print_json, showing_progress, warn
@@ -19,20 +19,11 @@ from accuracy.library.queue import analyse_waiting
 from accuracy.library.store import Library
 from accuracy.text import counted, printable
 
-app = typer.Typer(help="Search, export and delete the library's games.", no_args_is_help=True)
 
-
-def import_games(
-    inputs: cli.Inputs,
-    count: cli.Count = Query.count,
-    since: cli.Day = None,
-    until: cli.Day = None,
-    speed: cli.Speeds = None,
-    color: cli.Color = None,
-    player: cli.Player = None,
-) -> None:
+@click.command("import", epilog=cli.INPUT_HELP)
+@cli.with_inputs
+def import_games(inputs: tuple[str, ...], query: Query) -> None:
     """Add games to the library."""
-    query = cli.make_query(count, since, until, speed, color, player)
     with showing_progress() as progress:
         importer = Importer(Library(), progress)
         for argument in inputs:
@@ -43,6 +34,7 @@ def import_games(
     _finish(importer)
 
 
+@click.command()
 def sync() -> None:
     """Fetch the new games of every account imported so far."""
     if not accounts(Library()):
@@ -53,54 +45,55 @@ def sync() -> None:
     _finish(importer)
 
 
-def analyse(
-    effort: cli.EffortOption = Effort.STANDARD,
-    workers: cli.Workers = None,
-    cluster: cli.Cluster = None,
-) -> None:
+@click.command()
+@cli.with_engine
+def analyse(effort: Effort, workers: int | None, cluster: str | None) -> None:
     """Analyse the library's games that lack evaluations. Stop it at any time, and run it again."""
     with cli.make_analyser(workers, cluster) as analyser, showing_progress() as progress:
         done = analyse_waiting(Library(), analyser, effort, progress)
     print(f"Analysed {counted(done, 'game')}.")
 
 
-@app.command("list")
-def search(
-    words: Annotated[
-        list[str] | None, typer.Argument(help="Players, event, date, opening.")
-    ] = None,
-    as_json: cli.AsJson = False,
-) -> None:
+@click.group("library")
+def group() -> None:
+    """Search, export and delete the library's games."""
+
+
+@group.command("list")
+@click.argument("words", nargs=-1)
+@cli.as_json
+def search(words: tuple[str, ...], as_json: bool) -> None:
     """List the games, or those in which every word occurs."""
     library = Library()
     waiting = library.waiting()
-    for game_id, game in library.search(" ".join(words or ())).items():
+    for game_id, game in library.search(" ".join(words)).items():
         if as_json:
             print_json({"id": game_id, **game._asdict(), "analysed": game_id not in waiting})
         else:
             print(f"{game_id:6}  {game.date:10}  {game.result:7}  {game.white} – {game.black}")
 
 
-@app.command()
-def delete(
-    ids: Annotated[list[int], typer.Argument(min=1, max=2**62, help="From the list.")],
-) -> None:
+@group.command()
+@click.argument("ids", nargs=-1, required=True, type=click.IntRange(1, 2**62))
+def delete(ids: tuple[int, ...]) -> None:
     """Delete games, with their analyses and puzzles."""
     deleted = Library().delete(ids)
     print(f"Deleted {counted(deleted, 'game')}.")
-    raise typer.Exit(deleted < len(set(ids)))
+    sys.exit(int(deleted < len(set(ids))))
 
 
-@app.command()
+@group.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def export(file: Path) -> None:
     """Write every game, with its analysis, to a .pgn file."""
     if file.suffix.lower() != ".pgn":
-        raise typer.BadParameter("Use a name that ends in .pgn.")
+        raise click.BadParameter("Use a name that ends in .pgn.")
     write_whole(file, library_pgn(Library()))
 
 
-@app.command()
-def names(names: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+@group.command()
+@click.argument("names", nargs=-1)
+def names(names: tuple[str, ...]) -> None:
     """Show or set the names that you play under."""
     library = Library()
     if names:
@@ -122,4 +115,4 @@ def _finish(importer: Importer) -> None:
         print(
             f"{counted(waiting, 'game')} to analyse: run `accuracy analyse`, or open the dashboard."
         )
-    raise typer.Exit(importer.tally.refused > 0)
+    sys.exit(int(importer.tally.refused > 0))

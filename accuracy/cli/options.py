@@ -1,15 +1,15 @@
 """Arguments and options that several commands share."""
 
+import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Any
 
-import typer
+import click
 
 from accuracy import limits
 from accuracy.cli.terminal import warn
@@ -20,54 +20,70 @@ from accuracy.games.query import SPEEDS, Query
 from accuracy.games.sources import read_argument
 from accuracy.progress import Progress
 
-_ONLINE, _ENGINE = "A player's games", "The engine"
-_Speed = StrEnum("_Speed", {speed: speed for speed in SPEEDS})  # type: ignore[misc]
+Command = Callable[..., None]
+INPUT_HELP = (
+    "An INPUT is a file, a folder, - for standard input, a link, lichess:NAME or chesscom:NAME."
+)
+_DAY = click.DateTime(["%Y-%m-%d"])
 
-Inputs = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="INPUT...", help="A file, a folder, -, a link, lichess:NAME or chesscom:NAME."
-    ),
-]
-AsJson = Annotated[bool, typer.Option("--json", help="One JSON object per game and line.")]
-Count = Annotated[
-    int,
-    typer.Option(
-        "--max", min=1, max=limits.FETCHED_GAMES, help="How many.", rich_help_panel=_ONLINE
-    ),
-]
-Day = Annotated[
-    datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Inclusive.", rich_help_panel=_ONLINE)
-]
-Speeds = Annotated[list[_Speed] | None, typer.Option(help="Repeatable.", rich_help_panel=_ONLINE)]
-Color = Annotated[Literal["white", "black"] | None, typer.Option(rich_help_panel=_ONLINE)]
-Player = Annotated[
-    str | None,
-    typer.Option(help="Either player of a Chess.com game link.", rich_help_panel=_ONLINE),
-]
-EffortOption = Annotated[Effort, typer.Option(help="How hard to search.", rich_help_panel=_ENGINE)]
-Workers = Annotated[
-    int | None, typer.Option(min=1, max=256, help="Default: one per core.", rich_help_panel=_ENGINE)
-]
-Cluster = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler.", rich_help_panel=_ENGINE)
-]
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 
-def make_query(
-    count: int, since: Day, until: Day, speed: Speeds, color: Color, player: Player
-) -> Query:
-    return Query(
-        count=count,
-        since=since.date() if since else None,
-        until=until.date() if until else None,
-        speeds=tuple(map(str, speed or ())),
-        color=color == "white" if color else None,
-        player=player,
+def with_inputs(command: Command) -> Command:
+    """Gives a command `inputs`, and a `query` for those that name a player."""
+
+    @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+    @click.option(
+        "--max",
+        "count",
+        type=click.IntRange(1, limits.FETCHED_GAMES),
+        default=Query.count,
+        help="Of a player's games.",
     )
+    @click.option("--since", type=_DAY, help="A player's games from this day on.")
+    @click.option("--until", type=_DAY, help="A player's games up to this day.")
+    @click.option("--speed", type=click.Choice(SPEEDS), multiple=True, help="Repeatable.")
+    @click.option("--color", type=click.Choice(["white", "black"]), help="The player's colour.")
+    @click.option("--player", help="Either player of a Chess.com game given by its link.")
+    @functools.wraps(command)
+    def with_query(
+        count: int,
+        since: datetime | None,
+        until: datetime | None,
+        speed: tuple[str, ...],
+        color: str | None,
+        player: str | None,
+        **others: Any,
+    ) -> None:
+        query = Query(
+            count=count,
+            since=since.date() if since else None,
+            until=until.date() if until else None,
+            speeds=speed,
+            color=color == "white" if color else None,
+            player=player,
+        )
+        command(query=query, **others)
+
+    return with_query
 
 
-def entries_of(inputs: list[str], query: Query, progress: Progress) -> Iterator[Entry]:
+def with_engine(command: Command) -> Command:
+    """Gives a command `effort`, `workers` and `cluster`."""
+    for option in (
+        click.option("--cluster", metavar="ADDRESS", help="Analyse on this Dask scheduler."),
+        click.option(
+            "--workers", type=click.IntRange(1, 256), help="Engines: one per core if not given."
+        ),
+        click.option(
+            "--effort", type=click.Choice(Effort, case_sensitive=False), default="standard"
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def entries_of(inputs: Sequence[str], query: Query, progress: Progress) -> Iterator[Entry]:
     for argument in inputs:
         for entry in read_argument(argument, query, progress):
             yield replace(entry, input=argument)

@@ -4,11 +4,9 @@ import os
 import socket
 import threading
 import time
-import webbrowser
 from contextlib import suppress
-from typing import Annotated
 
-import typer
+import click
 
 from accuracy import settings
 from accuracy.cli.terminal import showing_progress, warn
@@ -18,14 +16,14 @@ from accuracy.errors import InputError
 _DEFAULT_PORT = 8501
 
 
-def serve(
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next free.")
-    ] = None,
-    host: Annotated[str, typer.Option(help="Any but loopback implies --shared.")] = "127.0.0.1",
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open one.")] = False,
-    shared: Annotated[bool, typer.Option("--shared", help="Give each visitor a library.")] = False,
-) -> None:
+@click.command()
+@click.option(
+    "--port", type=click.IntRange(1, 65535), help="8501 or the next free one, if not given."
+)
+@click.option("--host", default="127.0.0.1", help="Any but loopback implies --shared.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option("--shared", is_flag=True, help="Give each visitor a library of their own.")
+def serve(port: int | None, host: str, no_browser: bool, shared: bool) -> None:
     """Start the dashboard."""
     port = _free_port(host, [port] if port else list(range(_DEFAULT_PORT, _DEFAULT_PORT + 20)))
     if shared:
@@ -38,6 +36,7 @@ def serve(
     streamlit(["run", str(settings.dashboard_folder() / "app.py"), *flags], prog_name="streamlit")
 
 
+@click.command()
 def engine() -> None:
     """Name the engine in use, installing Stockfish if there is none."""
     with Analyser(1, on_notice=warn) as analyser, showing_progress() as progress:
@@ -58,6 +57,8 @@ def _free_port(host: str, ports: list[int]) -> int:
 
 
 def _open_browser(host: str, port: int) -> None:
+    import webbrowser
+
     host = "localhost" if host in ("0.0.0.0", "::") else host
     for _ in range(300):
         with suppress(OSError), socket.create_connection((host, port), 1):

@@ -38,7 +38,7 @@ def explain(board: chess.Board, played: Variation, best: Variation, drop: float)
     reason = None
     if gap(best.score, played.score) >= SMALLEST_GAP_CP:
         reason = (
-            _mate(board, played, best) or _draw(board, played) or _material(board, played, best)
+            _draw(board, played) or _mate(board, played, best) or _material(board, played, best)
         )
     better = _named(board, best.moves, 0)
     cost = f"Gives up {drop:.0f} points of Win%" if drop >= 1 else "Lets the position slip"

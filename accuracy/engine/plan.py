@@ -39,7 +39,7 @@ class Plan(NamedTuple):
 
 
 PLANS = {
-    Effort.FAST: Plan((Round(4_000, 1), Round(35_000, 0.6)), 60_000, 1.03),
+    Effort.FAST: Plan((Round(4_000, 1), Round(35_000, 0.6)), 60_000, 1.07),
     Effort.STANDARD: Plan(
         (Round(4_000, 1), Round(35_000, 0.85), Round(180_000, 0.35)), 300_000, 1.06
     ),
@@ -47,7 +47,7 @@ PLANS = {
         (Round(4_000, 1), Round(100_000, 0.95), Round(650_000, 0.45)), 1_000_000, 1.07
     ),
 }
-RUN_LENGTH = 12  # neighbours that share a hash table
+RUN_LENGTH = 16  # neighbours that share a hash table
 _TASK_NODES = 700_000  # bounds how long a task keeps more urgent ones waiting
 _MATE_ROUNDS = 6
 

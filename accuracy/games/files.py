@@ -92,7 +92,7 @@ def _unpacked_entries(
     """Goes by a file's first bytes, since names are often wrong and standard input has none."""
     magic = stream.peek(4)[:4]
     if magic.startswith(b"\x1f\x8b"):
-        unpacked: io.BufferedIOBase = gzip.GzipFile(fileobj=stream)
+        unpacked: io.BufferedIOBase = gzip.GzipFile(fileobj=stream, mode="rb")
     elif magic in (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"):
         unpacked = zstd.ZstdFile(stream)
     elif magic not in (b"PK\x03\x04", b"PK\x05\x06"):

@@ -46,9 +46,9 @@ def _tidy(move: str) -> str:
     if re.fullmatch("[O0oОо]{2,3}", move):
         return "-".join("O" * len(move))
     move = re.sub(r"(?<=\d)(ep|ch)$", "", move)
-    # Capitals, as a phone or a scoresheet has them: E4, NF3, EXD5.
-    if re.fullmatch("[A-H][1-8].*|[AC-H][xX][A-H][1-8].*", move):
-        return move[:4].lower() + move[4:]
+    # Capitals, as a phone or a scoresheet has them: E4, E2E4, NF3.
+    if re.fullmatch("[A-H][1-8](?:x?[A-H][1-8])?(?:=?\\D)?", move):
+        move = move[0].lower() + move[1:]
     return move[0] + re.sub("[A-HX](?=.*[1-8])", lambda letter: letter[0].lower(), move[1:])
 
 
@@ -72,6 +72,10 @@ class Notation:
         is_uci = re.fullmatch("[a-h][1-8]x?[a-h][1-8]", path)
         if self.caseless and not piece and len(path) > 2 and not is_uci:
             forms.append((path[0], path[1:]))
+        if re.fullmatch("[A-H]x..", piece + path) and (
+            written.isupper() or piece not in self.pieces
+        ):
+            forms.append(("", piece.lower() + path))
         with suppress(KeyError):
             promoted = self.pieces[promotion.upper()]
             return [
@@ -123,8 +127,6 @@ def read_moves(start: chess.Board, written: list[str]) -> tuple[Replay, Notation
             faults.append(error)
         else:
             games.setdefault(played.moves, (played, notation))
-            if notation.language == "English" and not any(m[0] in "Pp" for m in written):
-                break
     if not games:
         raise max(faults, key=lambda fault: fault.ply)
     if len(games) > 1:
@@ -142,15 +144,14 @@ def _candidates(written: list[str]) -> Iterator[Notation]:
     caseless = not any(match[1].isupper() for match in parts)
     letters = {letter.upper() for match in parts for letter in (match[1], match[3])}
     yield Notation("English", caseless)
-    if letters - Notation().pieces.keys() or "P" in letters or caseless:
-        others = list(_LANGUAGES)[1:]
+    if letters - {""} == {"R"}:
+        yield Notation("French", caseless)
+    elif letters <= {*"KQRBN", ""} and not caseless:
+        return  # an illegal move in an English game must not send it looking for another language
     else:
-        # An illegal move in an English game must not send it looking for another language.
-        others = ["French"] if letters <= {"R", ""} else []
-    for language in others:
-        notation = Notation(language, caseless)
-        if len(letters - notation.pieces.keys()) < max(len(letters) - 1, 1):
-            yield notation
+        # One that lacks a letter or two cannot succeed, but may place a mistyped move best.
+        notations = (Notation(language, caseless) for language in list(_LANGUAGES)[1:])
+        yield from (n for n in notations if 2 * len(letters & n.pieces.keys()) > len(letters))
 
 
 def typed_move(board: chess.Board, text: str) -> chess.Move | None:

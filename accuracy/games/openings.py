@@ -1,10 +1,10 @@
 """Opening names: Lichess's, as cross-referenced by the OCN catalogue (CC BY 4.0)."""
 
-import csv
 import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from operator import itemgetter
 
 _SAN = re.compile(r"[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8]|O-O(?:-O)?")
 _COMMENT = re.compile(r"\{[^}]*\}?|\([^)]*\)?")
@@ -39,13 +39,13 @@ def _by_moves() -> dict[tuple[str, ...], str]:
 
 
 def _named(column: str) -> Iterator[tuple[str, str]]:
-    rows = _rows("ocn-1.lichess-xref.tsv")
-    names = {row["ocn1"]: row["lichess_name"] for row in rows if row["match_kind"] == "exact"}
-    for row in _rows("ocn-1.positions.tsv"):
-        if row["ocn1"] in names:
-            yield row[column], names[row["ocn1"]]
+    rows = _rows("ocn-1.lichess-xref.tsv", "ocn1", "match_kind", "lichess_name")
+    names = {slug: name for slug, match, name in rows if match == "exact"}
+    rows = _rows("ocn-1.positions.tsv", "ocn1", column)
+    return ((value, names[slug]) for slug, value in rows if slug in names)
 
 
-def _rows(name: str) -> Iterator[dict[str, str]]:
-    with (files("ocn") / "data" / name).open(encoding="utf-8") as table:
-        yield from csv.DictReader(table, delimiter="\t")
+def _rows(name: str, *columns: str) -> Iterator[tuple[str, ...]]:
+    header, *lines = (files("ocn") / "data" / name).read_text(encoding="utf-8").splitlines()
+    pick = itemgetter(*map(header.split("\t").index, columns))
+    return (pick(line.split("\t")) for line in lines)

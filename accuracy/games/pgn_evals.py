@@ -39,7 +39,9 @@ def read_times(pattern: re.Pattern[str], comments: list[str]) -> tuple[float | N
     matches = [pattern.search(comment) for comment in comments[1:]]
     if not any(matches):
         return ()
-    return tuple(m and int(m[1] or 0) * 3600 + int(m[2]) * 60 + float(m[3]) for m in matches)
+    return tuple(
+        m and round(int(m[1] or 0) * 3600 + int(m[2]) * 60 + float(m[3]), 2) for m in matches
+    )
 
 
 def read_analysis(
