@@ -1,0 +1,133 @@
+"""What a user waits for in a real browser, which shares the machine's cores with the server."""
+
+import gzip
+import statistics
+import tempfile
+import time
+from itertools import islice
+from pathlib import Path
+
+from common import URL, browser, data, games_in, paste, serving
+from libraries import build
+
+from accuracy.export.pgn import to_pgn
+
+STEP = """async () => {
+    const times = [];
+    for (let i = 0; i < 30; i++) {
+        await new Promise((resolve) => setTimeout(resolve, 50));
+        const began = performance.now();
+        document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true}));
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+        times.push(performance.now() - began);
+    }
+    return times;
+}"""
+# Timed inside the page, from the last key or click to a change of the text.
+WATCH = """([selector, wanted]) => {
+    const text = () => [...document.querySelectorAll(selector)].map((e) => e.textContent).join();
+    const before = text();
+    let began;
+    for (const type of ["keydown", "pointerdown", "change"])
+        addEventListener(type, () => (began = performance.now()), {capture: true, once: true});
+    window.waited = new Promise((resolve) => {
+        const observer = new MutationObserver(() => {
+            if (text() === before || !text() || !text().includes(wanted)) return;
+            observer.disconnect();
+            requestAnimationFrame(() => resolve((performance.now() - began) / 1000));
+        });
+        observer.observe(document.body, {subtree: true, childList: true, characterData: true});
+    });
+}"""
+
+
+def waits(label, page, selector, actions, wanted=""):
+    seconds = []
+    for action in actions:
+        page.wait_for_timeout(1200)
+        page.get_by_role("button", name="Cancel").wait_for(state="detached")
+        page.evaluate(WATCH, [selector, wanted])
+        action()
+        seconds.append(page.evaluate("window.waited"))
+    print(f"{label:64} {statistics.median(seconds):8.3f} s", flush=True)
+
+
+def review_page(page):
+    games = [g for g in islice(games_in(data("published.ndjson")), 50, None) if g.plies >= 50][:3]
+    lines = data("published.ndjson").read_text().splitlines()[80:83]
+    waits("Paste an evaluated game", page, ".av-moves", [lambda t=t: paste(page, t) for t in lines])
+    pastes = [lambda game=game: paste(page, to_pgn(game)) for game in games]
+    waits("Paste to the provisional curve", page, ".av-moves", pastes)
+    waits("Paste a cached game", page, ".av-moves", pastes)
+    page.get_by_role("button", name="Cancel").wait_for(state="detached")
+    print(f"{'A step on the board':64} {statistics.median(page.evaluate(STEP)) / 1000:8.3f} s")
+
+    text = gzip.decompress(data("evals.pgn.gz").read_bytes()).decode().split("\n\n\n")
+    upload = {
+        "name": "a.pgn",
+        "mimeType": "text/plain",
+        "buffer": "\n\n\n".join(text[:2000] * 5).encode(),
+    }
+    choose = [lambda: page.locator("input[type=file]").set_input_files(upload)]
+    waits(
+        f"Upload 10,000 games ({len(upload['buffer']) / 1e6:.0f} MB), to the chooser",
+        page,
+        "summary",
+        choose,
+        "10,000",
+    )
+
+
+def large_library(page):
+    page.goto(f"{URL}/lab")
+    nudges = [lambda: page.get_by_role("slider").first.press("PageUp")] * 5
+    page.get_by_text("The working").wait_for()
+    waits("Lab: a change, one game", page, "[data-testid=stMetricValue]", nudges)
+    opening = [lambda: page.get_by_role("link", name="Insights").click()]
+    waits("Open Insights, 10,000 games", page, "[data-testid=stMetricValue]", opening, "10,000")
+
+    def pick(label, option):
+        def act():
+            page.get_by_role("combobox", name=label).click()
+            page.wait_for_timeout(500)
+            page.evaluate(WATCH, watched)
+            page.get_by_role("option", name=option, exact=True).click()
+
+        return act
+
+    watched = [".ytitle", ""]
+    waits(
+        "Insights: change the metric",
+        page,
+        ".ytitle",
+        [pick("Show", m) for m in ("Luck", "Saves", "Errors per game")],
+    )
+    toggles = [lambda: page.get_by_text("Use my formula").click()] * 3
+    waits("Insights: change the formula", page, "[data-testid=stMetricValue]", toggles)
+    page.get_by_role("button", name="Filter").click()
+    watched = ["[data-testid=stMetricValue]", ""]
+    waits("Insights: change a filter", page, watched[0], [pick("Colour", "White")])
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Lab").click()
+    page.get_by_role("radio", name="Library").click()
+    page.get_by_text("10,000 games.").wait_for()
+    waits("Lab: a change, 10,000 games", page, "[data-testid=stMetricValue]", nudges)
+
+
+def main(folder):
+    build(folder / "library.sqlite")
+    with browser() as chromium:
+        page = chromium.new_page(viewport={"width": 1366, "height": 768})
+        began = time.perf_counter()
+        with serving(folder) as server:
+            page.goto(URL)
+            page.locator(".av-accuracy").first.wait_for()
+            print(f"{'scripts/run to a usable page':64} {time.perf_counter() - began:8.3f} s")
+            review_page(page)
+            large_library(page)
+            print(f"The server's memory at the end: {server.memory_info().rss / 1e6:.0f} MB")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
