@@ -19,7 +19,7 @@ from accuracy.progress import Progress
 def main(path, nodes):
     game = next(read_games(Path(path))).game()
     with Analyser(cache=False) as analyser:
-        survey = Survey(game, "unconverted", 1)  # an unknown engine's scores are not reconciled
+        survey = Survey(game, "unconverted")  # an unknown engine's scores are not reconciled
         runs = np.array_split(np.flatnonzero(survey.searchable)[::-1], analyser.workers)
         tasks = [survey.task((position, int(nodes)) for position in run) for run in runs]
         for run, results in zip(

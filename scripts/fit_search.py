@@ -37,7 +37,7 @@ def tuning_games(path):
 
 def searched(game, analyser):
     """The engine's line for each level and position."""
-    survey, lines = Survey(game, analyser.engine_name(), 1), {}
+    survey, lines = Survey(game, analyser.engine_name()), {}
     for nodes in LEVELS:
         runs = cut_into_runs(np.flatnonzero(survey.searchable).tolist(), nodes)
         results = analyser.search([survey.task(run) for run in runs], Progress(), Priority.BULK)
@@ -50,7 +50,7 @@ def samples(game, engine, lines):
     """The game at each level, and at a random mixture, as the search plan leaves it."""
     target = np.array([*map(encode, game.analysis.on_scale(SCALES[18]).scores)], float)
     for levels in (LEVELS[1:2], LEVELS[2:], LEVELS):
-        survey = Survey(game, engine, 1)
+        survey = Survey(game, engine)
         for position in np.flatnonzero(survey.searchable):
             nodes = random.choice(levels)
             survey.record(position, nodes, lines[nodes, position])

@@ -62,8 +62,12 @@ def test_stalemate_ends_at_50():
 
 
 def test_repetition_ends_at_50_unless_the_game_was_decided_otherwise():
-    assert review_game(pgn(SHUFFLE + " 1/2-1/2", FEN=QUEEN_ODDS), FAST).moves[-1].win == 50
-    assert review_game(pgn(SHUFFLE + " 0-1", FEN=QUEEN_ODDS), FAST).moves[-1].score != Cp(0)
+    fen = chess.STARTING_FEN.replace("rnbq", "rnb1")
+    drawn, resigned = (
+        review_game(pgn(f"{SHUFFLE} {result}", FEN=fen), FAST) for result in ("1/2-1/2", "1-0")
+    )
+    assert drawn.moves[-1].score == Cp(0)
+    assert resigned.moves[-1].win > 90
 
 
 def test_an_odds_game_starts_from_its_own_score():

@@ -10,7 +10,7 @@ from accuracy.review import MoveReview, Review
 from accuracy.text import counted, whole
 
 # Two searches of one move differ by about this many points of Win%. See docs/engine.md.
-ENGINE_NOISE = 1.5
+ENGINE_NOISE = 2.0
 _STILL_IN_IT = 40  # Win%
 _SLIDE_POINTS, _SLIDE_MOVES = 15, 3
 

@@ -35,17 +35,12 @@ class Round(NamedTuple):
 class Plan(NamedTuple):
     rounds: tuple[Round, ...]
     mate_nodes: int  # for a position beside a mate that it does not see
-    gain: float  # see `reconcile`
 
 
 PLANS = {
-    Effort.FAST: Plan((Round(4_000, 1), Round(35_000, 0.6)), 60_000, 1.07),
-    Effort.STANDARD: Plan(
-        (Round(4_000, 1), Round(35_000, 0.85), Round(180_000, 0.35)), 300_000, 1.06
-    ),
-    Effort.DEEP: Plan(
-        (Round(4_000, 1), Round(100_000, 0.95), Round(650_000, 0.45)), 1_000_000, 1.07
-    ),
+    Effort.FAST: Plan((Round(4_000, 1), Round(33_000, 0.6)), 60_000),
+    Effort.STANDARD: Plan((Round(4_000, 1), Round(25_000, 0.85), Round(145_000, 0.34)), 200_000),
+    Effort.DEEP: Plan((Round(4_000, 1), Round(110_000, 0.95), Round(640_000, 0.45)), 1_000_000),
 }
 RUN_LENGTH = 16  # neighbours that share a hash table
 _TASK_NODES = 700_000  # bounds how long a task keeps more urgent ones waiting
@@ -63,7 +58,7 @@ def search_game(
     on_provisional: Callable[[Analysis], None] | None = None,
 ) -> Analysis:
     plan = PLANS[effort]
-    survey = Survey(game, pool.name, plan.gain)
+    survey = Survey(game, pool.name)
     expected, spent = survey.size * sum(nodes * share for nodes, share in plan.rounds), 0
 
     def count(task: Task) -> None:

@@ -15,28 +15,23 @@ from accuracy.metric.formula import LICHESS
 from accuracy.metric.winning import win_percent
 
 DECIDED_CP = 900  # beyond it, Win% is too flat to correct a score by
-_TYPICAL_NODES = 60_000
-_SMALL_LOSS = 4  # points of Win% that may be noise alone
 
 WEIGHTS = {
-    "earlier depths": 0.17,
-    "having the move": 0.25,
-    "next, after the best move": 0.23,
-    "next, after a gain": 0.33,
-    "next, after a small loss": 0.12,
-    "second next, after two best moves": 0.07,
+    "earlier depths": 0.19,
+    "next, after the best move": 0.22,
+    "next, after a gain": 0.40,
+    "second next, after two best moves": 0.08,
     "previous, before the best move": 0.49,
-    "previous, before a gain": 0.55,
-    "previous, before a small loss": 0.13,
+    "previous, before a gain": 0.61,
 }
 # Debian's Stockfish judges some advantages differently from the versions that Lichess has run.
 WEIGHTS_BY_ENGINE = {
     "Stockfish 15.1": {
         "advantage": 0.06,
         "large advantage": -0.11,
-        "small advantage": -0.26,
+        "small advantage": -0.29,
         "advantage with many pieces": -0.06,
-        "being White": -0.24,
+        "being White": -0.18,
     }
 }
 
@@ -76,14 +71,11 @@ def terms(evidence: Evidence) -> dict[str, Floats]:
     near_level = np.exp(-np.abs(own) / 8)
     return {
         "earlier depths": leads[:, 1:].mean(axis=1) - own,
-        "having the move": (np.maximum(evidence.nodes, 1) / _TYPICAL_NODES) ** -0.25,
         "next, after the best move": to_next * best * ahead,
         "next, after a gain": to_next * ~best * np.maximum(ahead, 0),
-        "next, after a small loss": to_next * ~best * ahead.clip(-_SMALL_LOSS, 0),
         "second next, after two best moves": to_next * best * following(-ahead * best, 0),
         "previous, before the best move": to_previous * was_best * behind,
         "previous, before a gain": to_previous * ~was_best * np.maximum(behind, 0),
-        "previous, before a small loss": to_previous * ~was_best * behind.clip(-_SMALL_LOSS, 0),
         "advantage": own,
         "large advantage": own**3 / 2500,
         "small advantage": own * near_level,
@@ -97,15 +89,11 @@ def is_correctable(evidence: Evidence) -> Bools:
     return ~evidence.settled & (np.abs(evidence.cp[:, 0]) < DECIDED_CP) & evidence.cp.any(axis=1)
 
 
-def reconcile(evidence: Evidence, engine: str, gain: float) -> Floats:
-    """Centipawns for the side to move.
-
-    A least-squares estimate is flatter than what it estimates, which would flatter accuracy.
-    `gain` stretches it back.
-    """
+def reconcile(evidence: Evidence, engine: str) -> Floats:
+    """Centipawns for the side to move."""
     cp, changes = evidence.cp[:, 0], terms(evidence)
     weights = WEIGHTS | WEIGHTS_BY_ENGINE.get(engine, {})
     corrected = lead(cp) + sum(weight * changes[name] for name, weight in weights.items())
     most = lead(np.array(LICHESS.ceiling_cp))
     corrected_cp = 2 * np.arctanh(corrected.clip(-most, most) / 50) / LICHESS.slope
-    return np.where(is_correctable(evidence), gain * corrected_cp, cp)
+    return np.where(is_correctable(evidence), corrected_cp, cp)

@@ -24,8 +24,7 @@ _OUT_OF_THE_OPENING = 20
 class Survey:
     """Arrays have one element per position. A final checkmate is left out, as on Lichess."""
 
-    def __init__(self, game: Game, engine: str, gain: float) -> None:
-        self._gain = gain
+    def __init__(self, game: Game, engine: str) -> None:
         self.game, self.engine, self.scale = game, engine, engine_scale(engine)
         self.size = game.plies + 1 - game.is_checkmate
         self.played = [move.uci() for move in game.moves]
@@ -75,11 +74,7 @@ class Survey:
     def estimate(self) -> Floats:
         """Scores for the side to move, on Stockfish 18's scale if the engine's is known."""
         evidence = self.evidence()
-        cp = (
-            evidence.cp[:, 0].copy()
-            if self.scale is None
-            else reconcile(evidence, self.engine, self._gain)
-        )
+        cp = evidence.cp[:, 0].copy() if self.scale is None else reconcile(evidence, self.engine)
         for position in reversed(self._forced):
             cp[position] = _a_ply_earlier(cp[position + 1])
         self._carry_mates(cp, evidence.played_best)
