@@ -13,6 +13,7 @@ from chess.engine import Score
 from accuracy.games.analysis import FILE, Analysis, encode, mate_in
 from accuracy.games.analysis import LICHESS as FROM_LICHESS
 from accuracy.games.game import Game
+from accuracy.games.pgn_evals import SOURCE_TAG
 from accuracy.games.tags import Tags
 from accuracy.metric.batch import UNPUBLISHED, Batch, Choice, Floats, Layout
 from accuracy.metric.figures import Figures, score
@@ -20,6 +21,7 @@ from accuracy.metric.formula import LICHESS, Formula
 from accuracy.metric.judgement import Judgement
 from accuracy.metric.phases import Phase, phase_accuracy
 from accuracy.metric.winning import slopes
+from accuracy.text import shorten
 
 CHESSCOM_NOTE = (
     "Chess.com's accuracy comes from its own engine run and an unpublished formula, "
@@ -93,7 +95,8 @@ class Review:
         if analysis.source == FROM_LICHESS:
             text = "Lichess's own analysis"
         elif analysis.source == FILE:
-            text = "The evaluations in the file"
+            author = game.tags.get(SOURCE_TAG, FILE)
+            text = "The evaluations in the file" + f", by {shorten(author)}" * (author != FILE)
         else:
             text = f"{analysis.source} at {analysis.effort} effort"
         if analysis.plies < game.plies - game.is_checkmate:

@@ -13,10 +13,10 @@ with st.container():
     library_panel.queue_status()
 
 library = visitor.library()
-games, source = game_sets.library_set(), "library"
+games, source, note = game_sets.library_set(), "library", st.empty()
 if not games:
     games, source = game_sets.sample_set(), "sample"
-    st.caption(
+    note.caption(
         "These are 50 Lichess games of a sample player. Import yours above, from Lichess, "
         "Chess.com or a file, and they take over once the first is analysed."
     )

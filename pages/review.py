@@ -22,15 +22,17 @@ def exported(review: Review, coaching: Coaching, suffix: str) -> str:
 
 own_formula = visitor.formula()
 loading.follow_address()
-if wanted := intake("review", "Paste a Lichess link, a PGN or a player's name"):
-    loading.load(wanted)
+box, tools = st.columns([23, 10], vertical_alignment="center")
+with box:
+    if wanted := intake("review", "Paste a Lichess link, a PGN or a player's name"):
+        loading.load(wanted)
 
 # Containers keep the board in one place, whatever comes and goes above it.
 with st.container():
     loading.finish_loading()
     loading.show_problems()
     loading.chooser()
-status, board, tools, below = (st.container() for _ in range(4))
+status, board, below = (st.container() for _ in range(3))
 
 opened = open_game.current()
 if "loading" not in st.session_state and opened.address != st.query_params.get("game"):
@@ -39,35 +41,36 @@ if "loading" not in st.session_state and opened.address != st.query_params.get("
         {"game": opened.address, "ply": str(opened.ply)} if opened.address else {}
     )
 
-with tools, st.container(horizontal=True, vertical_alignment="center"):
+with tools, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
     with st.popover("Analyse again", icon=":material/memory:"):
-        effort = st.segmented_control(
+        st.segmented_control(
             "Effort of Stockfish on this machine",
             list(Effort),
             default=Effort.STANDARD,
             required=True,
             format_func=str.title,
+            key="effort",
         )
-        st.button("Analyse", type="primary", on_click=opened.analyse, args=[effort])
-    exports = st.popover("Export", icon=":material/download:")
-    st.page_link(page_path("train"), label="Retry the mistakes", icon=":material/extension:")
+        st.button(
+            "Analyse", type="primary", on_click=lambda: opened.analyse(st.session_state.effort)
+        )
     rating = None
     if game_rating(opened.game.tags) is None:
-        rating = st.selectbox(
+        rating = st.popover("Is it good?").radio(
             "Compare with Lichess players rated",
             [band + BAND_WIDTH // 2 for band in QUANTILES],
             None,
             band_name,
             key="band",
-            placeholder="Compare with a rating…",
-            label_visibility="collapsed",
-            width=220,
             persist_state="session",
         )
-    is_own = own_formula != LICHESS and st.toggle(
-        "Use my formula", key="use_formula", persist_state="session"
-    )
+    exports = st.popover("Export", icon=":material/download:")
 
+is_own = own_formula != LICHESS and status.toggle(
+    "Use my formula from the Lab. Its figures are not Lichess's.",
+    key="use_formula",
+    persist_state="session",
+)
 formula = own_formula if is_own else LICHESS
 visitor.keep_in_address(formula)
 if rating and formula.rating_effect:
@@ -77,8 +80,6 @@ job, analysis = opened.analysing, opened.analysis
 is_analysing = job is not None and job.is_running
 review = opened.review(formula)
 with status:
-    if is_own:
-        st.warning("These figures come from your formula in the Lab. They are not Lichess's.")
     if job and is_analysing:
         watch(job, "analysis", lambda: opened.analysis is not analysis)
     elif job and isinstance(job.error, CancelledError):
@@ -100,6 +101,7 @@ if review:
             )
         opened.explain(review)
     with below:
+        st.page_link(page_path("train"), label="Retry the mistakes", icon=":material/extension:")
         if (job := opened.explaining) and job.error and not isinstance(job.error, CancelledError):
             error(f"The flags cannot be explained. {job.error}")
         elif job and (job.is_running or opened.coaching is not coaching):

@@ -1,6 +1,7 @@
 """A real server and a real browser."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -71,6 +72,7 @@ def visit(browser):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         contexts.append(context)
         page = context.new_page()
+        page.set_default_timeout(30_000)
         own = ("blob:", "data:", "/".join(url.split("/")[:3]))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on(
@@ -104,7 +106,11 @@ def upload(page, files):
 
 
 def button(page, name):
-    return page.get_by_role("button", name=name).locator("visible=true").first
+    return (
+        page.get_by_role("button", name=re.compile(rf"\b{re.escape(name)}"))
+        .locator("visible=true")
+        .first
+    )
 
 
 def go_to(page, name):
@@ -123,8 +129,10 @@ def click_row(page, row, column_offset=120):
     """Tables are drawn on a canvas, with rows of one height."""
     table = page.get_by_test_id("stDataFrame").locator("visible=true").first
     expect(table.locator("canvas").first).to_be_visible()
+    position = {"x": column_offset, "y": 33 * (row + 1) + 17}
+    table.hover(position=position)
     page.wait_for_timeout(500)
-    table.click(position={"x": column_offset, "y": 33 * (row + 1) + 17})
+    table.click(position=position, delay=50)
 
 
 def download(page, name):

@@ -56,7 +56,7 @@ def test_the_lab_fits_a_set_of_games_and_review_owns_up_to_the_formula(server, v
     button(page, "Fit the slope").click()
     expect(page.get_by_text("Fitting needs at least 30")).to_be_visible()
     go_to(page, "Review")
-    expect(page.get_by_text("They are not Lichess's.")).to_be_visible()
+    expect(page.locator(".av-source")).to_contain_text("these are not Lichess's figures")
 
 
 def test_a_bar_lists_its_moves_and_each_opens_in_review(server, visit):
@@ -157,5 +157,5 @@ def test_users_text_stays_text_on_every_page(visit):
         paste(page, hostile)
         expect(page.get_by_text("Added 1 game.")).to_be_visible()
         choose(page, "By", "Opening")
-        expect(page.locator(".xtick")).to_contain_text("<img src=x")
+        expect(page.locator(".xtick", has_text="<img src=x")).to_be_visible()
         expect_text(page)

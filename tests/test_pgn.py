@@ -126,6 +126,7 @@ def test_odd_tags(tag, name):
         (pgn(Variant="Atomic"), "variant Atomic is not supported"),
         (pgn(FEN="nonsense"), "FEN tag is not a position"),
         (pgn(FEN="8/8/8/8/8/8/8/K7 w - - 0 1"), "missing king"),
+        (pgn(FEN=chess.STARTING_FEN + "9" * 30), "move counters"),
         (pgn("*"), r"Game 1 \(Ann – Bob\): The game has no moves"),
         (chess.STARTING_FEN, "FEN"),
         ("Meet me at gate b4 at 5.", "No chess game"),

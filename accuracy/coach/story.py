@@ -9,8 +9,8 @@ from accuracy.metric.judgement import Judgement, uncapped_drop
 from accuracy.review import MoveReview, Review
 from accuracy.text import counted, whole
 
-# Two searches of one move differ by about this many points of Win%. See docs/engine.md.
-ENGINE_NOISE = 2.0
+# The typical error of one search in a flagged move's loss, in points of Win%: see docs/engine.md.
+ENGINE_NOISE = 1.4
 _STILL_IN_IT = 40  # Win%
 _SLIDE_POINTS, _SLIDE_MOVES = 15, 3
 
@@ -54,7 +54,11 @@ def slow_slide(review: Review, color: chess.Color) -> Slide | None:
     best: Slide | None = None
     run: list[MoveReview] = []
     for move in (move for move in review.moves if move.color == color):
-        if move.drop is None or (move.judgement or 0) >= Judgement.MISTAKE:
+        if (
+            move.drop is None
+            or move.drop >= review.formula.mistake
+            or (move.judgement or 0) >= Judgement.MISTAKE
+        ):
             run = []
             continue
         if run and own_win(review, move.ply - 1, color) >= own_win(review, run[0].ply - 1, color):
@@ -63,7 +67,7 @@ def slow_slide(review: Review, color: chess.Color) -> Slide | None:
         start, end = own_win(review, run[0].ply - 1, color), own_win(review, move.ply, color)
         losses = sum((step.drop or 0) >= 1 for step in run)
         deepest = best.start - best.end if best else _SLIDE_POINTS
-        if losses >= _SLIDE_MOVES and start - end > deepest and move.drop >= 1:
+        if start >= _STILL_IN_IT and losses >= _SLIDE_MOVES and start - end > deepest:
             best = Slide(run[0].ply, move.ply, losses, start, end)
     return best
 

@@ -23,7 +23,7 @@ def installed_path() -> Path:
 def find_engine() -> str | None:
     """The chosen engine, else our own copy, else the system's."""
     if chosen := settings.engine_path():
-        if found := shutil.which(Path(chosen).expanduser()):
+        if found := shutil.which(str(Path(chosen).expanduser())):
             return found
         raise EngineError(
             "ACCURACY_ENGINE does not name a program. Correct it, or unset it to have "

@@ -40,22 +40,26 @@ def json_entries(cursor: Cursor) -> Iterator[Entry]:
         if archive := _ARCHIVE_START.match(cursor.text, cursor.at):
             cursor.at = archive.end()
             continue
-        # A slice, since the decoder counts the lines before each fault.
-        following = _NEXT_LINE_OBJECT.search(cursor.text, cursor.at + 1)
-        text = cursor.text[cursor.at : following.start() if following else None]
+        start = cursor.at
         try:
-            export, length = decoder.raw_decode(text)
+            export, cursor.at = decoder.raw_decode(cursor.text, start)
         except (ValueError, RecursionError):
-            too_large = len(text) > limits.GAME_CHARACTERS
+            following = _NEXT_LINE_OBJECT.search(cursor.text, start + 1)
+            too_large = (
+                following.start() if following else len(cursor.text)
+            ) - start > limits.GAME_CHARACTERS
             if not following and not too_large and cursor.extend():
                 continue
             yield Entry(refusal=TOO_LARGE if too_large else "Its JSON is malformed or cut off.")
             cursor.at += 1
             cursor.skip_to(_NEXT_LINE_OBJECT)
         else:
-            cursor.at += length
-            too_large = length > limits.GAME_CHARACTERS
-            yield Entry(refusal=TOO_LARGE) if too_large else _entry(export, text[:length])
+            too_large = cursor.at - start > limits.GAME_CHARACTERS
+            yield (
+                Entry(refusal=TOO_LARGE)
+                if too_large
+                else _entry(export, cursor.text[start : cursor.at])
+            )
 
 
 def _entry(export: dict[str, Any], text: str) -> Entry:

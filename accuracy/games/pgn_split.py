@@ -20,7 +20,7 @@ _TAG = re.compile(
         "([^"\\\n]*+)"\]                                        # as the standard has it
       | {_QUOTE}([^\n]{{0,9999}}?){_QUOTE}[ \t]*+(?:\]|(?=\n))  # other or inner quotes
       | "([^"\[\]]{{0,999}}+)"\]                                # wrapped by an editor
-      | {_QUOTE}?([^\]\n]*+)(?:\]|(?=\n))                       # quotes missing
+      | {_QUOTE}?([^\]\n]{{0,999}}+)(?:\]|(?=\n))                       # quotes missing
     )""",
     re.VERBOSE,
 )
@@ -74,7 +74,8 @@ def split_games(cursor: Cursor) -> Iterator[GameText]:
             cursor.extend()
             continue
         movetext = cursor.text[body:end]
-        cursor.at = max(end, cursor.at + 1)
+        # A tag that cannot be read at all stops both patterns, and costs its line.
+        cursor.at = end if end > cursor.at else cursor.text.find("\n", end) + 1 or len(cursor.text)
         if tags:
             yield GameText(Tags.of(tags), movetext)
         elif first := _FIRST_MOVE.search(movetext):

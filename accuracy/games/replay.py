@@ -19,6 +19,7 @@ PIECE_VALUES = (0, 1, 3, 3, 5, 9, 0)  # by `chess.PieceType`
 _STANDARD = {"", "standard", "chess", "normal", "classical", "fromposition", "odds", "oddschess"}
 _STANDARD |= {"blitz", "rapid", "bullet", "lightning", "untimed", "illegal"}
 _CHESS960 = {"chess960", "960", "fischerandom", "fischerrandom", "frc", "freestyle", "wildfr"}
+_HIGHEST_MOVE_NUMBER = 9999
 # Stockfish copes with these; python-chess has already dropped the impossible rights.
 _HARMLESS = chess.STATUS_INVALID_CASTLING_RIGHTS | chess.STATUS_INVALID_EP_SQUARE
 
@@ -54,6 +55,8 @@ def start_position(tags: Tags) -> chess.Board:
     if faults := board.status() & ~_HARMLESS:
         cause = str(next(iter(faults)).name).lower().replace("_", " ")
         raise GameError(f"The FEN tag is not a legal position: {cause}.")
+    if max(board.fullmove_number, board.halfmove_clock) > _HIGHEST_MOVE_NUMBER:
+        raise GameError("The FEN tag's move counters are higher than in any game.")
     board.castling_rights = board.clean_castling_rights()
     if board.status() & chess.STATUS_INVALID_EP_SQUARE:
         board.ep_square = None

@@ -27,6 +27,7 @@ _PROBLEMS_KEPT = 100
 class Imported:
     added: int = 0
     known: int = 0
+    ongoing: int = 0
     refused: int = 0
     problems: list[str] = field(default_factory=list)  # the first few
 
@@ -38,6 +39,7 @@ class Imported:
     def __str__(self) -> str:
         parts = [f"Added {counted(self.added, 'game')}."]
         parts += [f"{self.known:,} already in the library."] * bool(self.known)
+        parts += [f"{self.ongoing:,} still being played."] * bool(self.ongoing)
         return " ".join(parts + [f"{self.refused:,} refused."] * bool(self.refused))
 
 
@@ -67,7 +69,7 @@ class Importer:
             return
         account = f"{link.site}:{link.id.lower()}"
         entries = list(read_link(link, replace(query, ongoing=True), self.progress))
-        self.add(entry for entry in entries if entry.refusal != ONGOING)
+        self._add_finished(entries)
         if not any(entry.tags for entry in entries):
             return
         self.library.set("accounts", sorted({*accounts(self.library), account}))
@@ -89,8 +91,14 @@ class Importer:
             )
             entries = list(read_link(link, replace(wanted, ongoing=True), self.progress))
             entries = [entry for entry in entries if not isinstance(entry.problem, NoGameError)]
-            self.add(entry for entry in entries if entry.refusal != ONGOING)
+            self._add_finished(entries)
             self._mark_synced(account, entries)
+
+    def _add_finished(self, entries: list[Entry]) -> None:
+        """A game in progress is no failure here: a later sync brings it."""
+        finished = [entry for entry in entries if entry.refusal != ONGOING]
+        self.tally.ongoing += len(entries) - len(finished)
+        self.add(finished)
 
     def _mark_synced(self, account: str, entries: list[Entry]) -> None:
         if not entries or any(entry.problem for entry in entries):

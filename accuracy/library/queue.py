@@ -86,12 +86,20 @@ class BackgroundQueue:
         self._library, self._analyser, self._is_wanted = library, analyser, is_wanted
         self._thread: threading.Thread | None = None
         self._lock = threading.Lock()
+        self._counted = 0, 0
         self.progress = Progress()
         self.error: AccuracyError | None = None
 
     @property
     def is_running(self) -> bool:
         return self._thread is not None and self._thread.is_alive()
+
+    @property
+    def waiting(self) -> int:
+        """Counted only when the library has changed, since every page asks."""
+        if (revision := self._library.revision) != self._counted[0]:
+            self._counted = revision, len(self._library.waiting())
+        return self._counted[1]
 
     @property
     def is_paused(self) -> bool:
@@ -104,7 +112,7 @@ class BackgroundQueue:
     def wake(self) -> None:
         """Starts work, unless it is under way, paused, failed or not needed."""
         with self._lock:
-            if self.is_running or self.error or self.is_paused or not self._library.waiting():
+            if self.is_running or self.error or self.is_paused or not self.waiting:
                 return
             self.progress = Progress()
             self._thread = threading.Thread(target=self._run, name="queue", daemon=True)

@@ -89,7 +89,7 @@ def score_row(game: Game, analysis: Analysis) -> Scored:
     batch, before = batch_of([(game, analysis)]), game.replay.bitboards[:-1]
     facts = np.zeros(game.plies + 1, FACTS)
     facts["cp"], facts["choice"], facts["published"] = batch.cp, batch.choice, batch.published
-    facts["number"] = (min(game.start.ply(), 60_000) + np.arange(len(facts)) + 1) // 2
+    facts["number"] = (game.start.ply() + np.arange(len(facts)) + 1) // 2
     facts["san"][1:] = game.sans
     facts["phase"] = game.division.phases(game.plies)
     origins = np.array([[chess.BB_SQUARES[move.from_square]] for move in game.moves], np.uint64)

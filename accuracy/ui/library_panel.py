@@ -41,24 +41,29 @@ def import_box() -> None:
 
 
 def queue_status() -> None:
-    queue, waiting = visitor.queue(), len(visitor.library().waiting())
+    queue = visitor.queue()
     queue.wake()
     if queue.is_running:
         _queue_progress()
-    elif waiting:
+    elif waiting := queue.waiting:
         if queue.error:
             error(queue.error)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"Analysis is paused: {counted(waiting, 'game')} to go.", width="content")
-            effort = st.segmented_control(
+            st.segmented_control(
                 "Effort",
                 list(Effort),
                 default=queue.effort,
                 required=True,
                 format_func=str.title,
+                key="queue_effort",
                 label_visibility="collapsed",
             )
-            st.button("Resume", on_click=queue.resume, args=[effort], icon=":material/play_arrow:")
+            st.button(
+                "Resume",
+                on_click=lambda: queue.resume(st.session_state.queue_effort),
+                icon=":material/play_arrow:",
+            )
 
 
 def game_list() -> None:

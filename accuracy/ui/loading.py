@@ -37,6 +37,7 @@ class Loaded:
     entries: list[Entry]
     problems: list[str] = field(default_factory=list)
     link: Link | None = None
+    picks: int = 0
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -138,7 +139,9 @@ def chooser() -> None:
     if not (games := loaded()):
         return
     label = f"Choose among {counted(len(games.entries), 'game')}"
-    with st.expander(literal(label), expanded=True, icon=":material/list:"):
+    # It closes once a game is picked, to bring the board into view.
+    key = f"{id(games)} {games.picks}"
+    with st.expander(literal(label), not games.picks, key=f"games {key}", icon=":material/list:"):
         words = st.text_input(
             "Search the games",
             placeholder="Search by player, event, date, opening or result",
@@ -148,8 +151,9 @@ def chooser() -> None:
         )
         found = search(games.table, words)
         height = min(35 * len(found) + 38, 213)
-        row = picked_row(found, "Games", f"chooser {id(games)} {words}", height=max(height, 73))
+        row = picked_row(found, "Games", f"chooser {key} {words}", height=max(height, 73))
     if row is not None:
+        games.picks += 1
         st.session_state.problems = []
         _open(games.entries[found.index[row]], games, st.session_state.problems)
         st.rerun()
