@@ -94,6 +94,7 @@ def test_an_endless_stream_gives_its_first_game():
         lambda games: ndjson(games).replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         lambda games: ndjson(games).encode("utf-16"),
         lambda games: json.dumps(games).encode(),
+        lambda games: ndjson(json.loads(json.dumps(games), parse_int=float)).encode(),
         lambda games: json.dumps(games, indent=2).encode(),
         lambda games: "\n".join(json.dumps(game, indent=4) for game in games).encode(),
         lambda games: ("My games\n" + ndjson(games)).encode(),

@@ -20,7 +20,7 @@ def print_json(record: dict[str, object]) -> None:
     with suppress(UnicodeError):
         print(msgspec.json.encode(record).decode("ascii"), flush=True)
         return
-    print(json.dumps(record), flush=True)
+    print(json.dumps(record, separators=(",", ":")), flush=True)
 
 
 @contextmanager

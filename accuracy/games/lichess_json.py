@@ -96,7 +96,7 @@ class _Body(msgspec.Struct):
 
 def lichess_entry(export: dict[str, Any], text: str) -> Entry:
     """Raises `msgspec.ValidationError` if the export's description of the game is malformed."""
-    header = msgspec.convert(export, Header)
+    header = msgspec.convert(export, Header, strict=False)
     tags = _tags(header)
     if header.is_ongoing:
         return Entry(tags, refusal=ONGOING)
@@ -138,7 +138,7 @@ def _tags(header: Header) -> Tags:
 
 def _read_game(tags: Tags, text: str) -> Game:
     try:
-        body = msgspec.json.decode(text, type=_Body)
+        body = msgspec.json.decode(text, type=_Body, strict=False)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise GameError(f"It is not as Lichess exports a game: {error}.") from None
     start, sans = start_position(tags), body.moves.split()
