@@ -1,17 +1,14 @@
 """How many blunders get a concrete reason, and how many reasons a search ten times deeper upsets.
 
-    .venv/bin/python benchmarks/reasons.py [FILE [GAMES]]
-
 A reason is contradicted if, searched again with ten times the nodes:
 - the move is no worse than the better move; or
 - a claimed mate or draw is gone; or
 - the line that starts as the reason says wins no material, and does not mate either.
+
+The rule for shaky claims was chosen on the first 40 games, so the rest are also counted alone.
 """
 
-import sys
 from collections import Counter
-from itertools import islice
-from pathlib import Path
 
 from common import data, games_in
 
@@ -46,36 +43,40 @@ def objection(probe, board, played, better, reason):
     return None if holds else "not shown"
 
 
-def main(path=None, count=None):
-    kinds, objections = Counter(), Counter()
+def report(title, results):
+    concrete = [found for kind, found in results if kind != Kind.GENERAL]
+    upset = Counter(filter(None, concrete))
+    print(
+        f"{title}: {len(concrete)} of {len(results)} blunders concrete ({len(concrete) / len(results):.1%}), "
+        f"{upset.total()} contradicted ({upset.total() / len(concrete):.1%}) {dict(upset)}"
+    )
+
+
+def main():
+    by_game = []
     with Analyser() as analyser:
-        for game in islice(
-            games_in(Path(path) if path else data("published.ndjson")), count and int(count)
-        ):
-            if not game.analysis:
-                continue
+        for game in games_in(data("published.ndjson")):
             review, probe = (
                 Options().review(game, game.analysis),
                 Probe(analyser, game.analysis.scale),
             )
             blunders = [move for move in review.flagged() if move.judgement == Judgement.BLUNDER]
             coaching = explain_flags(review, probe, blunders)
+            by_game.append([])
             for ply, reason in coaching.reasons.items():
-                kinds[reason.kind.name] += 1
-                if reason.kind == Kind.GENERAL:
-                    continue
-                moves = game.moves[ply - 1], coaching.better[ply][0]
-                if found := objection(probe, game.board(ply - 1), *moves, reason):
-                    objections[reason.kind.name, found] += 1
+                found = None
+                if reason.kind != Kind.GENERAL:
+                    moves = game.moves[ply - 1], coaching.better[ply][0]
+                    found = objection(probe, game.board(ply - 1), *moves, reason)
+                by_game[-1].append((reason.kind, found))
+                if found:
                     print(
-                        f"{game.tags.get('GameId')} {game.label(ply)}: {reason.text} ({found})",
+                        f"{game.tags['GameId']} {game.label(ply)}: {reason.text} ({found})",
                         flush=True,
                     )
-    concrete = kinds.total() - kinds["GENERAL"]
-    print(dict(kinds), dict(objections), sep="\n")
-    print(f"Concrete: {concrete} of {kinds.total()} blunders ({concrete / kinds.total():.1%})")
-    print(f"Contradicted: {objections.total()} of {concrete} ({objections.total() / concrete:.1%})")
+    for title, games in (("All games", by_game), ("After the first 40", by_game[40:])):
+        report(title, [result for results in games for result in results])
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

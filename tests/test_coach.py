@@ -8,7 +8,7 @@ from accuracy.coach import context, story
 from accuracy.coach.coaching import coach, explain_flags
 from accuracy.coach.probe import Variation
 from accuracy.coach.puzzles import judge_answer, make_puzzle
-from accuracy.coach.reasons import explain
+from accuracy.coach.reasons import Comparison, claims, explain
 from accuracy.coach.trying import try_move
 from accuracy.games.replay import play_line
 
@@ -48,7 +48,16 @@ def scored(*cps, result="0-1"):
     ],
 )  # fmt: skip
 def test_a_reason_states_what_the_line_shows(fen, played, best, text):
-    assert explain(chess.Board(fen), line(fen, *played), line(fen, *best), 9).text == text
+    comparison = Comparison(chess.Board(fen), line(fen, *played), line(fen, *best), 9)
+    assert next(claims(comparison)).text == text
+
+
+def test_a_loss_that_a_good_defence_avoids_is_not_claimed(probe):
+    fen = chess.STARTING_FEN
+    careless = line(fen, "a3 e5 e4 Nf6 h3 Nxe4 d3 Nf6", -100)
+    comparison = Comparison(chess.Board(), careless, line(fen, "e4 e5", 30), 9)
+    assert next(claims(comparison)).text.startswith("Loses a pawn")
+    assert explain([comparison], probe)[0].text.startswith("Gives up 9 points")
 
 
 def test_bare_evaluations_get_their_better_move_and_reason_from_the_engine(probe):

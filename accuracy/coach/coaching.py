@@ -6,7 +6,7 @@ import chess
 
 from accuracy.coach.motifs import hangs
 from accuracy.coach.probe import Probe
-from accuracy.coach.reasons import Reason, explain
+from accuracy.coach.reasons import Comparison, Reason, explain
 from accuracy.games.replay import play_line
 from accuracy.metric.formula import LICHESS
 from accuracy.review import MoveReview, Review
@@ -57,12 +57,16 @@ def explain_flags(
         (board, move) for ply, board in boards.items() for move in (game.moves[ply - 1], best[ply])
     ]
     lines = probe.moves(plays, REASON_NODES)
-    coaching = Coaching()
-    for move, played, better in zip(flagged, lines[::2], lines[1::2], strict=True):
-        coaching.reasons[move.ply] = explain(boards[move.ply], played, better, move.drop or 0)
-        if better.moves[0] != played.moves[0]:
-            coaching.better[move.ply] = better.moves
-    return coaching
+    compared = {
+        move.ply: Comparison(boards[move.ply], played, better, move.drop or 0)
+        for move, played, better in zip(flagged, lines[::2], lines[1::2], strict=True)
+    }
+    return Coaching(
+        reasons=dict(zip(compared, explain(list(compared.values()), probe), strict=True)),
+        better={
+            ply: c.best.moves for ply, c in compared.items() if best[ply] != game.moves[ply - 1]
+        },
+    )
 
 
 def find_only_moves(review: Review, probe: Probe) -> frozenset[int]:

@@ -7,7 +7,7 @@ import chess
 
 from accuracy.coach.coaching import ONLY_MOVE_MARGIN
 from accuracy.coach.probe import Probe, Variation
-from accuracy.coach.reasons import Reason, explain, mates
+from accuracy.coach.reasons import Comparison, Reason, explain, mates
 from accuracy.games.game import Game
 from accuracy.metric.formula import LICHESS
 from accuracy.metric.judgement import Judgement
@@ -60,7 +60,8 @@ def make_puzzle(game: Game, ply: int, probe: Probe) -> Puzzle | None:
     if not others or best.win - played.win <= TOLERANCE:
         return None
     is_unique = first.win - others[0].win >= ONLY_MOVE_MARGIN
-    return Puzzle(game, ply, best, is_unique, explain(board, played, best, best.win - played.win))
+    [mistake] = explain([Comparison(board, played, best, best.win - played.win)], probe)
+    return Puzzle(game, ply, best, is_unique, mistake)
 
 
 def judge_answer(puzzle: Puzzle, move: chess.Move, probe: Probe) -> Verdict:

@@ -1,6 +1,8 @@
 """Why a move was bad, in one sentence that a line on the board proves."""
 
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import reduce
 from typing import NamedTuple
 
 import chess
@@ -8,12 +10,13 @@ from chess.engine import Cp, Score
 
 from accuracy.coach.exchanges import Outcome, captured, describe, settle, spoils
 from accuracy.coach.motifs import find_motif, hangs
-from accuracy.coach.probe import Variation, after
+from accuracy.coach.probe import Probe, Variation, after
 from accuracy.games.replay import numbered
 
 # Below this our own search does not see a difference that needs explaining.
 SMALLEST_GAP_CP = 80
 _SHOWN_PLIES = 12
+_DEFENCES, _DEFENCE_NODES, _AS_GOOD_CP = 3, 300_000, 25
 
 
 class Kind(Enum):
@@ -29,21 +32,64 @@ class Reason(NamedTuple):
     kind: Kind
     text: str
     line: list[chess.Move]  # the proof, from the position before the move
+    is_shaky: bool = False  # the line may rest on one defence among several
 
 
-def explain(board: chess.Board, played: Variation, best: Variation, drop: float) -> Reason:
-    """`played` and `best` begin with their moves on `board`, and are scored for the mover."""
+class Comparison(NamedTuple):
+    """Both lines begin with their move on the board, and are scored for the mover."""
+
+    board: chess.Board
+    played: Variation
+    best: Variation
+    drop: float  # the Win% lost
+
+
+def explain(comparisons: Sequence[Comparison], probe: Probe) -> list[Reason]:
+    """For each move, the first claim that is plain, or that every good defence bears out."""
+    waiting = dict(enumerate(map(claims, comparisons)))
+    reasons: dict[int, Reason] = {}
+    while waiting:
+        reasons |= {index: next(others) for index, others in waiting.items()}
+        shaky = [index for index in waiting if reasons[index].is_shaky]
+        boards = [_defender_to_move(comparisons[index].board, reasons[index]) for index in shaky]
+        waiting = {
+            index: waiting[index]
+            for index, defences in zip(
+                shaky, probe.best(boards, _DEFENCE_NODES, _DEFENCES), strict=True
+            )
+            if not _is_borne_out(comparisons[index].board, reasons[index], defences)
+        }
+    return list(reasons.values())
+
+
+def claims(comparison: Comparison) -> Iterator[Reason]:
+    """What the two lines show, the most telling first. The last always holds."""
+    board, played, best, drop = comparison
     if played.moves[0] == best.moves[0]:
-        return Reason(Kind.GENERAL, "The score falls here, but Stockfish finds nothing better.", [])
-    reason = None
+        yield Reason(Kind.GENERAL, "The score falls here, but Stockfish finds nothing better.", [])
+        return
     if gap(best.score, played.score) >= SMALLEST_GAP_CP:
-        reason = (
-            _draw(board, played) or _mate(board, played, best) or _material(board, played, best)
-        )
-    better = _named(board, best.moves, 0)
-    cost = f"Gives up {drop:.0f} points of Win%" if drop >= 1 else "Lets the position slip"
-    return reason or Reason(
-        Kind.GENERAL, f"{cost}: {better} was better.", best.moves[:_SHOWN_PLIES]
+        yield from filter(None, (_draw(board, played), _mate(board, played, best)))
+        yield from _material(board, played, best)
+    cost = f"Gives up {drop:.0f} points of Win%" if drop >= 1.5 else "Lets the position slip"
+    text = f"{cost}: {_named(board, best.moves, 0)} was better."
+    yield Reason(Kind.GENERAL, text, best.moves[:_SHOWN_PLIES])
+
+
+def _named_moves(reason: Reason) -> list[chess.Move]:
+    return reason.line[: 2 if reason.kind == Kind.LOSES_MATERIAL else 1]
+
+
+def _defender_to_move(board: chess.Board, reason: Reason) -> chess.Board:
+    return reduce(after, _named_moves(reason), board)
+
+
+def _is_borne_out(board: chess.Board, reason: Reason, defences: list[Variation]) -> bool:
+    sign = -1 if reason.kind == Kind.LOSES_MATERIAL else 1
+    return all(
+        mates(-defence.score) or sign * settle(board, _named_moves(reason) + defence.moves).gain > 0
+        for defence in defences
+        if gap(defences[0].score, defence.score) <= _AS_GOOD_CP
     )
 
 
@@ -91,13 +137,20 @@ def _repeats_within(board: chess.Board, plies: int) -> bool:
     return board.copy(stack=plies).is_repetition(2)
 
 
-def _material(board: chess.Board, played: Variation, best: Variation) -> Reason | None:
+def _material(board: chess.Board, played: Variation, best: Variation) -> list[Reason]:
     ours, better = settle(board, played.moves), settle(board, best.moves)
     if better.gain <= ours.gain:
-        return None
-    if ours.gain < 0 and -ours.gain >= better.gain:
-        return _loses(board, played.moves, ours)
-    return _misses(board, best.moves, better) if better.gain > 0 else None
+        return []
+    reasons = [_loses(board, played.moves, ours)] if ours.gain < 0 else []
+    if better.gain > 0:
+        reasons.insert(0 if better.gain > -ours.gain else 1, _misses(board, best.moves, better))
+    return reasons
+
+
+def _is_shaky(line: list[chess.Move], outcome: Outcome) -> bool:
+    """A single pawn, or a long line, unless the game ends before there is a defence to try."""
+    is_plain = outcome.plies == 1 or (abs(outcome.gain) > 1 and outcome.plies <= 6)
+    return not is_plain and len(line) > 2
 
 
 def _loses(board: chess.Board, moves: list[chess.Move], outcome: Outcome) -> Reason:
@@ -114,7 +167,7 @@ def _loses(board: chess.Board, moves: list[chess.Move], outcome: Outcome) -> Rea
         text = f"Loses {what} to a {motif.name}: {_named(board, line, motif.at + 1)}."
     else:
         text = f"Loses {what} after {reply}."
-    return Reason(Kind.LOSES_MATERIAL, text, line)
+    return Reason(Kind.LOSES_MATERIAL, text, line, _is_shaky(moves, outcome))
 
 
 def _misses(board: chess.Board, moves: list[chess.Move], outcome: Outcome) -> Reason:
@@ -122,7 +175,12 @@ def _misses(board: chess.Board, moves: list[chess.Move], outcome: Outcome) -> Re
     what, first = describe(*spoils(board, line, board.turn), outcome.gain), _named(board, line, 0)
     motif = find_motif(board, line)
     how = f" with a {motif.name}" if motif else ""
-    return Reason(Kind.MISSES_MATERIAL, f"Misses {first}, which wins {what}{how}.", line)
+    return Reason(
+        Kind.MISSES_MATERIAL,
+        f"Misses {first}, which wins {what}{how}.",
+        line,
+        _is_shaky(moves, outcome),
+    )
 
 
 def _play(board: chess.Board, line: list[chess.Move]) -> chess.Board:

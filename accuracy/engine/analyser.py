@@ -60,7 +60,7 @@ class Analyser:
     @property
     def scale(self) -> float | None:
         """The scale of the scores that `search` gives."""
-        return engine_scale(self.engine_name())
+        return engine_scale(self._known_name() or self.engine_name())
 
     def engine_name(self, progress: Progress | None = None) -> str:
         if self._name is None:
