@@ -57,7 +57,7 @@ def review_game(source: str | Path | Game, options: Options | None = None) -> Re
 def review_games(
     entries: Iterable[Entry], options: Options | None = None, analyser: Analyser | None = None
 ) -> Iterator[tuple[Entry, Review | AccuracyError]]:
-    """Reviews games as a stream, in order. A game that fails gives its error, and the rest go on."""
+    """Reviews games as a stream, in order. A game that fails yields its error."""
     options = options or Options()
     owned = analyser is None
     analyser = analyser or Analyser()

@@ -1,6 +1,7 @@
 """What a user waits for in a real browser, which shares the machine's cores with the server."""
 
 import gzip
+import re
 import statistics
 import tempfile
 import time
@@ -17,7 +18,7 @@ STEP = """async () => {
     for (let i = 0; i < 30; i++) {
         await new Promise((resolve) => setTimeout(resolve, 50));
         const began = performance.now();
-        document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true}));
+        document.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight"}));
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
         times.push(performance.now() - began);
     }
@@ -30,7 +31,8 @@ WATCH = """([selector, wanted]) => {
     let began;
     for (const type of ["keydown", "pointerdown", "change"])
         addEventListener(type, () => (began = performance.now()), {capture: true, once: true});
-    window.waited = new Promise((resolve) => {
+    window.waited = new Promise((resolve, reject) => {
+        setTimeout(reject, 20000);
         const observer = new MutationObserver(() => {
             if (text() === before || !text() || !text().includes(wanted)) return;
             observer.disconnect();
@@ -62,11 +64,13 @@ def review_page(page):
     page.get_by_role("button", name="Cancel").wait_for(state="detached")
     print(f"{'A step on the board':64} {statistics.median(page.evaluate(STEP)) / 1000:8.3f} s")
 
-    text = gzip.decompress(data("evals.pgn.gz").read_bytes()).decode().split("\n\n\n")
+    text = re.split(
+        r"(?m)^(?=\[Event )", gzip.decompress(data("evals.pgn.gz").read_bytes()).decode()
+    )
     upload = {
         "name": "a.pgn",
         "mimeType": "text/plain",
-        "buffer": "\n\n\n".join(text[:2000] * 5).encode(),
+        "buffer": "".join(text[1:2001] * 5).encode(),
     }
     choose = [lambda: page.locator("input[type=file]").set_input_files(upload)]
     waits(

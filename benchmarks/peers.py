@@ -132,12 +132,14 @@ def draw(results, path):
     for seconds in (1, 2, 5, 10, 20, 50):
         x, _ = place(seconds, 1)
         parts.append(
-            f'<path d="M{x:.0f} 20V330" stroke="#e5e2dc"/><text x="{x - 5:.0f}" y="348">{seconds}</text>'
+            f'<path d="M{x:.0f} 20V330" stroke="#e5e2dc"/>'
+            f'<text x="{x - 5:.0f}" y="348">{seconds}</text>'
         )
     for error in (1, 1.5, 2):
         _, y = place(1, error)
         parts.append(
-            f'<path d="M70 {y:.0f}H620" stroke="#e5e2dc"/><text x="42" y="{y + 4:.0f}">{error:.1f}</text>'
+            f'<path d="M70 {y:.0f}H620" stroke="#e5e2dc"/>'
+            f'<text x="42" y="{y + 4:.0f}">{error:.1f}</text>'
         )
     for tool, rows in results.items():
         x, y = place(*figures(np.array(rows))[:2])
@@ -150,7 +152,8 @@ def draw(results, path):
     parts.append(
         '<text transform="translate(22 280) rotate(-90)">Distance from Lichess\'s accuracy</text>'
     )
-    svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 380" font-family="sans-serif" font-size="13">'
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 380" '
+    svg += 'font-family="sans-serif" font-size="13">'
     path.write_text("\n".join([svg, *parts, "</svg>\n"]))
 
 

@@ -41,7 +41,8 @@ def main():
             count = 1 + sum(1 for _ in process.stdout)
         megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000
         print(
-            f"list, {large.stat().st_size / 1e6:.0f} MB, {count} games: first in {first:.2f} s, {megabytes:.0f} MB of memory"
+            f"list, {large.stat().st_size / 1e6:.0f} MB, {count} games: "
+            f"first in {first:.2f} s, {megabytes:.0f} MB of memory"
         )
 
         compare("2,329 annotated games", annotated)

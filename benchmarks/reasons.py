@@ -47,7 +47,8 @@ def report(title, results):
     concrete = [found for kind, found in results if kind != Kind.GENERAL]
     upset = Counter(filter(None, concrete))
     print(
-        f"{title}: {len(concrete)} of {len(results)} blunders concrete ({len(concrete) / len(results):.1%}), "
+        f"{title}: {len(concrete)} of {len(results)} blunders concrete "
+        f"({len(concrete) / len(results):.1%}), "
         f"{upset.total()} contradicted ({upset.total() / len(concrete):.1%}) {dict(upset)}"
     )
 

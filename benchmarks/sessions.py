@@ -43,7 +43,7 @@ def main(folder):
                 faults += page.get_by_role("alert").all_inner_texts()
             memory = server.memory_info().rss / 1e6
             print(
-                f"Round {number}: all right after {time.perf_counter() - began:.0f} s, {memory:.0f} MB",
+                f"Round {number}: right after {time.perf_counter() - began:.0f} s, {memory:.0f} MB",
                 flush=True,
             )
         expect(pages[0].get_by_role("button", name="Pause")).to_be_visible()

@@ -82,7 +82,8 @@ with st.container(horizontal_alignment="center"), st.container(width=760):
     chart(rating_chart(), "Game accuracy by rating")
     st.caption(
         f"Boxes hold the middle half of games, and whiskers eight in ten. From {ratings.SOURCE}. "
-        "Ratings on other sites and at other speeds differ, and players choose which games to analyse."
+        "Ratings on other sites and at other speeds differ, and players choose "
+        "which games to analyse."
     )
 
     st.header("High accuracy is not evidence of cheating", anchor="cheating")
@@ -100,19 +101,20 @@ with st.container(horizontal_alignment="center"), st.container(width=760):
         "their own.\n"
         "- **The search.** Two runs of one engine differ a little, so a local review is a point or "
         "two from Lichess's. Only Lichess's own evaluations give its figures to the digit.\n"
-        "- **The engine's scale.** Stockfish 19 prints about 1.27 times the centipawns of 18, which "
-        "lowers accuracy by some three points. We convert local scores to one scale."
+        "- **The engine's scale.** Stockfish 19 prints about 1.27 times the centipawns of 18, "
+        "which lowers accuracy by some three points. We convert local scores to one scale."
     )
 
     st.header("Where Lichess's page differs from its code", anchor="page")
+    printed = float(move_accuracy(np.array(10), PRESETS["page"]))
     st.markdown(
         f"""
 | Its page says | Its code does |
 |---|---|
-| Losing 10 points scores {float(move_accuracy(np.array(10), PRESETS["page"])):.1f} | Adds 1 for engine noise: {accuracy_of(10):.1f} |
+| Losing 10 points scores {printed:.1f} | Adds 1 for engine noise: {accuracy_of(10):.1f} |
 | Any evaluation has a Win% | Stops at ten pawns, and takes the start as +0.15 |
 | 100% means playing the engine's moves | Looks only at the Win% lost |
-| Moves are weighted by volatility | Takes the last 2 to 8 positions, and keeps weights from 0.5 to 12 |
+| Volatility gives the weights | Takes the last 2 to 8 positions, and weights from 0.5 to 12 |
 | A plain harmonic mean | Counts no move as less than 1 |
 | Nothing about checkmate | Usually leaves the mating move out |
 """

@@ -28,9 +28,7 @@ with results:
     review = games = figures = None
     if source == GAME:
         if opened.analysis is None or opened.is_provisional:
-            st.info(
-                "The open game has no finished analysis yet. Go back to Review, or choose a set of games."
-            )
+            st.info("The open game has no finished analysis yet. See Review, or choose a set.")
         elif review := opened.review(formula):
             lichess = review.with_formula(LICHESS)
             lab_game.accuracies(lichess, review)

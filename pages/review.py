@@ -13,7 +13,7 @@ from accuracy.ui import loading, open_game, visitor
 from accuracy.ui.intake import intake
 from accuracy.ui.jobs import watch
 from accuracy.ui.review_board import review_board
-from accuracy.ui.widgets import error, page_path
+from accuracy.ui.widgets import effort_then, error, page_path
 
 
 def exported(review: Review, coaching: Coaching, suffix: str) -> str:
@@ -43,17 +43,8 @@ if "loading" not in st.session_state and opened.address != st.query_params.get("
 
 with tools, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
     with st.popover("Analyse again", icon=":material/memory:"):
-        st.segmented_control(
-            "Effort of Stockfish on this machine",
-            list(Effort),
-            default=Effort.STANDARD,
-            required=True,
-            format_func=str.title,
-            key="effort",
-        )
-        st.button(
-            "Analyse", type="primary", on_click=lambda: opened.analyse(st.session_state.effort)
-        )
+        st.caption("With Stockfish on this machine. More effort comes closer to Lichess.")
+        effort_then("Analyse", opened.analyse, Effort.STANDARD)
     rating = None
     if game_rating(opened.game.tags) is None:
         rating = st.popover("Is it good?").radio(

@@ -8,7 +8,7 @@ import streamlit as st
 from accuracy import samples
 from accuracy.games.game import Game
 from accuracy.library import training
-from accuracy.text import counted, duration
+from accuracy.text import duration
 from accuracy.ui import open_game, visitor
 from accuracy.ui.game_sets import show_in_review
 from accuracy.ui.training import Trainer
@@ -96,6 +96,6 @@ else:
 
 tally = training.tally(library)
 progress.caption(
-    f"{tally.solved:,} solved at once · {counted(tally.scheduled, 'missed puzzle')} to return · {tally.due:,} due",
+    f"{tally.solved:,} solved at once · {tally.scheduled:,} to repeat · {tally.due:,} due now",
     text_alignment="right",
 )

@@ -31,22 +31,87 @@ def scored(*cps, result="0-1"):
 @pytest.mark.parametrize(
     ("fen", "played", "best", "text"),
     [
-        ("4k3/8/2p5/8/8/2N5/8/4K3 w - - 0 1", ("Nd5 cxd5 Kd2 Kd7", -500), ("Kd2 Kd7", 0), "Hangs the knight on d5: 1… cxd5 takes it."),
-        ("4k3/7p/8/8/1n6/8/7P/R3K3 w - - 0 1", ("h3 Nc2+ Kd2 Nxa1 Kc1 Nb3+ Kc2 Nd4+", -500), ("Kd2 Kd7", 100), "Loses a rook to a fork: 1… Nc2+."),
-        ("r5k1/8/8/8/4N3/8/7P/4K3 w - - 0 1", ("h3 Re8 Kd2 Rxe4 Kd3 Re8", -500), ("Kd2 Kf7", -100), "Loses a knight to a pin: 1… Re8."),
-        ("r5k1/8/8/8/4K3/8/7P/4R3 w - - 0 1", ("h3 Re8+ Kd3 Rxe1 Kd2 Re8", -500), ("Kd3 Kf7", 0), "Loses a rook to a skewer: 1… Re8+."),
-        ("4r1k1/8/8/4n3/7R/8/P7/4K3 w - - 0 1", ("a3 Ng6+ Kd2 Nxh4 a4 Kf7", -900), ("Kd2 Kf7", -300), "Loses a rook to a discovered attack: 1… Ng6+."),
-        ("r3k3/8/8/1N6/8/8/7P/4K3 w - - 0 1", ("h3 Kd7 Kd2", -200), ("Nc7+ Kd7 Nxa8 Kc6 Kd2", 300), "Misses 1. Nc7+, which wins a rook with a fork."),
-        ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", ("Kd2 h6", 500), ("Ra8#", Mate(1)), "Misses mate with 1. Ra8#."),
-        ("r5k1/8/8/8/8/8/5PPP/6K1 w - - 0 1", ("Kh1 Ra1#", Mate(-1)), ("h3 Kf7", -300), "Allows mate with 1… Ra1#."),
-        ("k7/8/8/2K5/8/8/8/1Q6 w - - 0 1", ("Qb6", 0), ("Kc6 Ka7 Qb7#", Mate(2)), "Stalemates the opponent."),
-        ("6k1/8/8/8/1q6/8/6P1/QR5K w - - 0 1", ("Qa2+ Kh8 Qa3 Qh4+ Kg1 Qd4+ Kh1 Qh4+", 0), ("Rxb4 Kf7", 900), "Allows a draw by repetition."),
-        (chess.STARTING_FEN, ("f3 e5 e4", -80), ("e4 e5", 30), "Gives up 9 points of Win%: 1. e4 was better."),
+        (
+            "4k3/8/2p5/8/8/2N5/8/4K3 w - - 0 1",
+            ("Nd5 cxd5 Kd2 Kd7", -500),
+            ("Kd2 Kd7", 0),
+            "Hangs the knight on d5: 1… cxd5 takes it.",
+        ),
+        (
+            "4k3/7p/8/8/1n6/8/7P/R3K3 w - - 0 1",
+            ("h3 Nc2+ Kd2 Nxa1 Kc1 Nb3+ Kc2 Nd4+", -500),
+            ("Kd2 Kd7", 100),
+            "Loses a rook to a fork: 1… Nc2+.",
+        ),
+        (
+            "r5k1/8/8/8/4N3/8/7P/4K3 w - - 0 1",
+            ("h3 Re8 Kd2 Rxe4 Kd3 Re8", -500),
+            ("Kd2 Kf7", -100),
+            "Loses a knight to a pin: 1… Re8.",
+        ),
+        (
+            "r5k1/8/8/8/4K3/8/7P/4R3 w - - 0 1",
+            ("h3 Re8+ Kd3 Rxe1 Kd2 Re8", -500),
+            ("Kd3 Kf7", 0),
+            "Loses a rook to a skewer: 1… Re8+.",
+        ),
+        (
+            "4r1k1/8/8/4n3/7R/8/P7/4K3 w - - 0 1",
+            ("a3 Ng6+ Kd2 Nxh4 a4 Kf7", -900),
+            ("Kd2 Kf7", -300),
+            "Loses a rook to a discovered attack: 1… Ng6+.",
+        ),
+        (
+            "r3k3/8/8/1N6/8/8/7P/4K3 w - - 0 1",
+            ("h3 Kd7 Kd2", -200),
+            ("Nc7+ Kd7 Nxa8 Kc6 Kd2", 300),
+            "Misses 1. Nc7+, which wins a rook with a fork.",
+        ),
+        (
+            "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1",
+            ("Kd2 h6", 500),
+            ("Ra8#", Mate(1)),
+            "Misses mate with 1. Ra8#.",
+        ),
+        (
+            "r5k1/8/8/8/8/8/5PPP/6K1 w - - 0 1",
+            ("Kh1 Ra1#", Mate(-1)),
+            ("h3 Kf7", -300),
+            "Allows mate with 1… Ra1#.",
+        ),
+        (
+            "k7/8/8/2K5/8/8/8/1Q6 w - - 0 1",
+            ("Qb6", 0),
+            ("Kc6 Ka7 Qb7#", Mate(2)),
+            "Stalemates the opponent.",
+        ),
+        (
+            "6k1/8/8/8/1q6/8/6P1/QR5K w - - 0 1",
+            ("Qa2+ Kh8 Qa3 Qh4+ Kg1 Qd4+ Kh1 Qh4+", 0),
+            ("Rxb4 Kf7", 900),
+            "Allows a draw by repetition.",
+        ),
+        (
+            chess.STARTING_FEN,
+            ("f3 e5 e4", -80),
+            ("e4 e5", 30),
+            "Gives up 9 points of Win%: 1. e4 was better.",
+        ),
         # An even trade, and a line that stops in the middle of one, lose nothing.
-        ("3rk3/8/8/8/8/8/8/3RK3 w - - 0 1", ("Ke2 Rxd1 Kxd1 Kd7", -200), ("Rd2 Ke7", 0), "Gives up 9 points of Win%: 1. Rd2 was better."),
-        ("3rk3/8/8/8/8/8/8/3RK3 w - - 0 1", ("Ke2 Rxd1", -200), ("Rd2 Ke7", 0), "Gives up 9 points of Win%: 1. Rd2 was better."),
+        (
+            "3rk3/8/8/8/8/8/8/3RK3 w - - 0 1",
+            ("Ke2 Rxd1 Kxd1 Kd7", -200),
+            ("Rd2 Ke7", 0),
+            "Gives up 9 points of Win%: 1. Rd2 was better.",
+        ),
+        (
+            "3rk3/8/8/8/8/8/8/3RK3 w - - 0 1",
+            ("Ke2 Rxd1", -200),
+            ("Rd2 Ke7", 0),
+            "Gives up 9 points of Win%: 1. Rd2 was better.",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_reason_states_what_the_line_shows(fen, played, best, text):
     comparison = Comparison(chess.Board(fen), line(fen, *played), line(fen, *best), 9)
     assert next(claims(comparison)).text == text

@@ -70,12 +70,15 @@ def obvious():
                     ).title(),
                     "Colour": chess.COLOR_NAMES[color].title(),
                     "Month": sample.tags.date[:7],
-                    "Material balance": "Equal"
-                    if not lead
-                    else f"{'Up' if lead > 0 else 'Down'} {'1–2' if abs(lead) < 3 else '3–5' if abs(lead) < 6 else '6+'}",
+                    "Material balance": balance(lead),
                 }
             )
     return rows
+
+
+def balance(lead):
+    size = "1–2" if abs(lead) < 3 else "3–5" if abs(lead) < 6 else "6+"
+    return f"{'Up' if lead > 0 else 'Down'} {size}" if lead else "Equal"
 
 
 def per_game(rows, value):

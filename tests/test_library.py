@@ -82,7 +82,9 @@ def test_a_second_copy_adds_only_what_is_new(library):
         library.add([copy]) for copy in (game_of(to_pgn(game)), game, game_of(annotated), game)
     ] == [1, 0, 0, 0]
     assert library.game(1).analysis == game.analysis
-    assert "{My note}" in "".join(library.game(1).notes)
+    library.add([game_of(annotated.replace("My note", "A longer note of the coach's"))])
+    notes = "".join(library.game(1).notes)
+    assert (notes.count("{My note}"), notes.count("the coach's")) == (1, 1)
 
 
 def test_the_same_moves_on_another_occasion_are_another_game(library):

@@ -125,9 +125,16 @@ def test_a_link_is_fetched_by_its_id_alone(sites, monkeypatch):
 
 @pytest.mark.parametrize(
     ("faults", "cause"),
-    [([404], "no game with that id"), ([429, 429], "limiting requests"), ([500], "error 500"), ([302], "error 302"),
-     (["cut"], "incomplete"), ([b"<html>Maintenance</html>"], "holds no games"), ([b'{"id": '], "malformed")],
-)  # fmt: skip
+    [
+        ([404], "no game with that id"),
+        ([429, 429], "limiting requests"),
+        ([500], "error 500"),
+        ([302], "error 302"),
+        (["cut"], "incomplete"),
+        ([b"<html>Maintenance</html>"], "holds no games"),
+        ([b'{"id": '], "malformed"),
+    ],
+)
 def test_a_fault_gets_one_message(sites, faults, cause):
     sites.faults = faults
     [message] = outcomes(read_games("lichess.org/sample01"))

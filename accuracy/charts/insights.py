@@ -8,12 +8,13 @@ from accuracy.charts.style import OURS, REFERENCE, Figure, figure, literal
 def bars(table: pd.DataFrame, metric: str, unit: str, dimension: str) -> Figure:
     """A bar for each row of `explorer.explore`, with its interval."""
     value = table["Value"].to_numpy()
+    sample = "%{customdata[0]:,} moves in %{customdata[1]:,} games"
     trace = {
         "type": "bar",
         "x": [literal(label) for label in table["Group"]],
         "y": value,
         "customdata": table[["Moves", "Games"]].to_numpy(),
-        "hovertemplate": f"%{{y:.1f}}{unit}<br>%{{customdata[0]:,}} moves in %{{customdata[1]:,}} games<extra></extra>",
+        "hovertemplate": f"%{{y:.1f}}{unit}<br>{sample}<extra></extra>",
         "marker": {"color": OURS},
         "error_y": {
             "type": "data",

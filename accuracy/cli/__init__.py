@@ -8,7 +8,7 @@ import sys
 
 
 def main() -> None:
-    # Nothing here multiplies large matrices, and OpenBLAS's idle threads spin on the engines' cores.
+    # Nothing here multiplies large matrices, and OpenBLAS's idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # imports make many objects and no garbage
     from accuracy.cli.app import app

@@ -26,7 +26,7 @@ class Standing(NamedTuple):
 
 
 def standings(review: Review, rating: int | None = None) -> dict[chess.Color, Standing]:
-    """By Lichess's formula, on the table's scale. `rating` stands in for missing Lichess ratings."""
+    """By Lichess's formula, on the table's scale. `rating` stands in for a Lichess one."""
     accuracies = score(rescale(review.batch, SCALES[18], np.array([True])), LICHESS).means.accuracy[
         0
     ]

@@ -23,7 +23,7 @@ def captured(board: chess.Board, move: chess.Move) -> chess.PieceType | None:
 
 
 def settle(board: chess.Board, line: list[chess.Move]) -> Outcome:
-    """The gain or loss that lasts. It is read only between exchanges, never in the middle of one."""
+    """The gain or loss that lasts. It is read between exchanges, never during one."""
     board, side, balance = board.copy(stack=False), board.turn, 0
     quiet: list[Outcome] = []
     for plies, move in enumerate(line[:_HELD_UNTIL], 1):

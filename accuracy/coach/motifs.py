@@ -14,6 +14,14 @@ class Motif(NamedTuple):
     at: int  # the index of the move that makes it
 
 
+class _Attack(NamedTuple):
+    before: chess.Board
+    board: chess.Board  # after the move
+    move: chess.Move
+    reply: chess.Move
+    follow_up: chess.Move  # a capture
+
+
 def find_motif(board: chess.Board, line: list[chess.Move]) -> Motif | None:
     """The first tactic of the side that begins the line."""
     board = board.copy(stack=False)
@@ -32,7 +40,7 @@ def find_motif(board: chess.Board, line: list[chess.Move]) -> Motif | None:
             "pin": _is_pin,
         }
         for name, test in tests.items():
-            if test(before, struck, move, reply, follow_up):
+            if test(_Attack(before, struck, move, reply, follow_up)):
                 return Motif(name, index)
     return None
 
@@ -77,25 +85,15 @@ def _skewered(
             yield front, behind
 
 
-def _is_fork(
-    before: chess.Board,
-    board: chess.Board,
-    move: chess.Move,
-    reply: chess.Move,
-    follow_up: chess.Move,
-) -> bool:
+def _is_fork(attack: _Attack) -> bool:
+    _, board, move, _, follow_up = attack
     targets = _targets(board, move.to_square)
     takes_one = follow_up.from_square == move.to_square and follow_up.to_square in targets
     return len(targets) > 1 and takes_one
 
 
-def _is_skewer(
-    before: chess.Board,
-    board: chess.Board,
-    move: chess.Move,
-    reply: chess.Move,
-    follow_up: chess.Move,
-) -> bool:
+def _is_skewer(attack: _Attack) -> bool:
+    _, board, move, reply, follow_up = attack
     return follow_up.from_square == move.to_square and any(
         _worth(board, front) > _worth(board, behind)
         and (reply.from_square, follow_up.to_square) == (front, behind)
@@ -103,13 +101,8 @@ def _is_skewer(
     )
 
 
-def _is_pin(
-    before: chess.Board,
-    board: chess.Board,
-    move: chess.Move,
-    reply: chess.Move,
-    follow_up: chess.Move,
-) -> bool:
+def _is_pin(attack: _Attack) -> bool:
+    _, board, move, reply, follow_up = attack
     for slider in chess.SquareSet(board.occupied_co[not board.turn]):
         for front, behind in _skewered(board, slider):
             # The move makes the pin, or attacks a piece that is already pinned.
@@ -129,13 +122,8 @@ def _is_pin(
     return False
 
 
-def _is_discovery(
-    before: chess.Board,
-    board: chess.Board,
-    move: chess.Move,
-    reply: chess.Move,
-    follow_up: chess.Move,
-) -> bool:
+def _is_discovery(attack: _Attack) -> bool:
+    before, board, move, _, follow_up = attack
     for slider in chess.SquareSet(board.occupied_co[not board.turn] & before.occupied):
         if slider == move.to_square:
             continue

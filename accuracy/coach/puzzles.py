@@ -34,7 +34,8 @@ class Puzzle:
         side = chess.COLOR_NAMES[self.game.mover(self.ply)].title()
         if self.is_unique:
             return f"{side} to play. Find the best move."
-        return f"{side} to play. Find a good move: any within {TOLERANCE:g} points of Win% of the best."
+        margin = f"{TOLERANCE:g} points of Win%"
+        return f"{side} to play. Find a good move: any within {margin} of the best."
 
     def hint(self) -> str:
         origin = self.solution.moves[0].from_square

@@ -73,7 +73,7 @@ def slow_slide(review: Review, color: chess.Color) -> Slide | None:
 
 
 def close_calls(review: Review) -> set[int]:
-    """Flagged plies whose loss is so near a threshold that another search may label it otherwise."""
+    """Flagged plies so near a threshold that another search may label it otherwise."""
     formula, drop = review.formula, uncapped_drop(review.batch, review.formula)
     thresholds = np.array([formula.inaccuracy, formula.mistake, formula.blunder])
     return {

@@ -58,6 +58,7 @@ class Cursor:
         if block is None:
             self.exhausted = True
             return False
+        block = block.encode(errors="replace").decode()  # JSON can hold half a character
         block = block.replace("\r\n", "\n").replace("\r", "\n")
         for invisible in "\ufeff\u200b\u200e\u200f\u00ad\0\x1a":
             block = block.replace(invisible, "")

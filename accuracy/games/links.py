@@ -30,7 +30,7 @@ _LICHESS_PATHS = {
     "game ": rf"(?:embed/)?(?:game/)?{_ID}(?:[\w-]{{4}})?(?:/{_COLOR})?(?:/analysis)?",
 }
 _CHESSCOM_PATHS = {
-    "game": r"(?:analysis/)?(?:game/(?:(?:live|daily)/)?|(?:live|daily)/game/)(?P<id>\d{1,20})(?:/.*)?",
+    "game": r"(?:(?:analysis|live|daily)/)?game/(?:(?:live|daily)/)?(?P<id>\d{1,20})(?:/.*)?",
     "player": rf"(?:member|games/archive|stats/\w+(?:/\w+)?)/(?P<id>{NAME.pattern})(?:/.*)?",
 }
 _LICHESS_PAGES = {"analysis", "training", "practice", "streamer", "timeline", "features"}

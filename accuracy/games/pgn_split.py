@@ -30,10 +30,8 @@ _NEXT_GAME = re.compile(rf"\[Event[ \t]|(?<=\n\n){_TAG_START}")
 # Braces may nest once. Where they do not balance, a comment cannot reach into the next game.
 COMMENT = rf"\{{(?:[^{{}}]++|\{{[^{{}}]*+\}})*+\}}|\{{(?:[^}}\[]++|(?!{_TAG_START})\[)*+\}}?"
 DASH = "[-‐‑‒–—−]"
-RESULT = (
-    rf"(?:1[ ]?(?:{DASH}|:)[ ]?0|0[ ]?(?:{DASH}|:)[ ]?1|(?:1/2|½|0[.,]5)[ ]?(?:{DASH}|:)[ ]?(?:1/2|½|0[.,]5)|\*)"
-    r"(?![\w/*-])"
-)
+_TO, _HALF = rf"[ ]?(?:{DASH}|:)[ ]?", "(?:1/2|½|0[.,]5)"
+RESULT = rf"(?:1{_TO}0|0{_TO}1|{_HALF}{_TO}{_HALF}|\*)(?![\w/*-])"
 _MOVETEXT = re.compile(
     rf"""(?:
         [^{{\[;%*01½]++ | {COMMENT} | ;(?:[^\n\[]++|(?!{_TAG_START})\[)*+ | (?<=\n)%[^\n]*+

@@ -87,7 +87,8 @@ class GameSet:
 
     @property
     def scale_note(self) -> str:
-        note = f"Games are compared on the centipawn scale of Stockfish {STOCKFISH_BY_SCALE[self.scale]}"
+        version = STOCKFISH_BY_SCALE[self.scale]
+        note = f"Games are compared on the centipawn scale of Stockfish {version}"
         if self.converted:
             note += f"; {self.converted:,} were converted to it, and differ from their own review"
         if unknown := int(self.games["scale"].isna().sum()):

@@ -14,6 +14,7 @@ from accuracy.errors import GameError
 from accuracy.games.analysis import Analysis
 from accuracy.games.game import Game
 from accuracy.games.records import DAMAGE, dump_analysis, dump_game, load_analysis, load_game
+from accuracy.library.copies import merged
 from accuracy.library.rows import Scored, Summary, game_key, score_row, summarise
 from accuracy.library.schema import library_database
 
@@ -33,27 +34,20 @@ class Library:
     def add(self, games: Sequence[Game]) -> int:
         """Stores the games in one transaction, and says how many were new.
 
-        A second copy of a game adds only what it has more of: notes, or evaluations.
+        A second copy of a game is merged into the first.
         """
         rows = [
-            (game_key(game), summarise(game), dump_game(game), _analysis_row(game, game.analysis))
-            for game in games
+            (game_key(g), summarise(g), dump_game(g), _analysis_row(g, g.analysis)) for g in games
         ]
         added = 0
         with self.database.writing() as connection:
             for game, (key, summary, record, analysis) in zip(games, rows, strict=True):
-                known = connection.execute(
-                    "SELECT id, record, analysis FROM games LEFT JOIN analyses ON game = id "
-                    "WHERE key = ?",
-                    (key,),
-                ).fetchone()
-                if known:
-                    game_id, stored = known[0], self.load(known[1], known[2])
-                    if _detail(game) > _detail(stored):
-                        update = "UPDATE games SET record = ? WHERE id = ?"
-                        connection.execute(update, (record, game_id))
-                    if stored.analysis and not stored.analysis.is_local:
-                        continue
+                query = "SELECT id, record, analysis FROM games LEFT JOIN analyses ON game = id"
+                if known := connection.execute(f"{query} WHERE key = ?", (key,)).fetchone():
+                    game_id, game = known[0], merged(self.load(*known[1:]), game)
+                    update = "UPDATE games SET record = ? WHERE id = ?"
+                    connection.execute(update, (dump_game(game), game_id))
+                    analysis = _analysis_row(game, game.analysis)
                 else:
                     insert = f"INSERT INTO games (key, {_SUMMARY}, record) VALUES"
                     game_id = _insert(connection, insert, (key, *summary, record))
@@ -160,10 +154,6 @@ class Library:
 
 def _analysis_row(game: Game, analysis: Analysis | None) -> tuple[object, ...]:
     return (*score_row(game, analysis), dump_analysis(analysis)) if analysis else ()
-
-
-def _detail(game: Game) -> int:
-    return sum(map(len, game.notes)) + len(game.clocks)
 
 
 def _insert(connection: sqlite3.Connection, statement: str, row: tuple[object, ...]) -> int | None:

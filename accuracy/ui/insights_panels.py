@@ -61,9 +61,9 @@ def findings(moves: Moves, source: str) -> None:
                 f"**You {'also lose more' if rank else 'lose most'} {literal(finding.where)}.**"
             )
             st.caption(
-                f"{finding.loss:.1f} points of Win% a move, against {finding.elsewhere:.1f} otherwise "
-                f"(a gap of {excess:.1f} ± {finding.margin:.1f}). "
-                f"From {counted(int(finding.chosen.sum()), 'move')} in {counted(finding.games, 'game')}."
+                f"{finding.loss:.1f} points of Win% a move, against {finding.elsewhere:.1f} "
+                f"otherwise (a gap of {excess:.1f} ± {finding.margin:.1f}). From "
+                f"{counted(int(finding.chosen.sum()), 'move')} in {counted(finding.games, 'game')}."
             )
             if st.toggle("Show the moves", key=f"finding {finding.where}"):
                 _move_list(moves, finding.chosen, source, f"Moves behind finding {rank + 1}")

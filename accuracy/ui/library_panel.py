@@ -5,7 +5,6 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from accuracy.engine.plan import Effort
 from accuracy.export.library import library_pgn
 from accuracy.library.importing import Importer, accounts
 from accuracy.progress import Progress
@@ -15,7 +14,7 @@ from accuracy.ui.access import is_shared
 from accuracy.ui.game_sets import show_in_review
 from accuracy.ui.intake import Wanted, intake
 from accuracy.ui.jobs import Job, watch
-from accuracy.ui.widgets import error, literal, table
+from accuracy.ui.widgets import effort_then, error, literal, table
 
 
 def import_box() -> None:
@@ -50,20 +49,7 @@ def queue_status() -> None:
             error(queue.error)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"Analysis is paused: {counted(waiting, 'game')} to go.", width="content")
-            st.segmented_control(
-                "Effort",
-                list(Effort),
-                default=queue.effort,
-                required=True,
-                format_func=str.title,
-                key="queue_effort",
-                label_visibility="collapsed",
-            )
-            st.button(
-                "Resume",
-                on_click=lambda: queue.resume(st.session_state.queue_effort),
-                icon=":material/play_arrow:",
-            )
+            effort_then("Resume", queue.resume, queue.effort)
 
 
 def game_list() -> None:

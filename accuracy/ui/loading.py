@@ -170,7 +170,8 @@ def search(table: "pd.DataFrame", words: str) -> "pd.DataFrame":
 
 def _opening(entry: Entry) -> str:
     tags = entry.tags
-    return f"{tags.known('ECO')} {tags.known('Opening') or name_first_moves(entry.first_moves)}".strip()
+    name = tags.known("Opening") or name_first_moves(entry.first_moves)
+    return f"{tags.known('ECO')} {name}".strip()
 
 
 def _open(entry: Entry, source: Loaded, problems: list[str], ply: int | None = None) -> bool:

@@ -1,6 +1,7 @@
 """Small pieces that keep users' text as text, and pages alike."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ import streamlit as st
 
 from accuracy import settings
 from accuracy.charts.style import Figure
+from accuracy.engine.plan import Effort
 from accuracy.export.csv import BOM, to_csv
 from accuracy.text import printable
 
@@ -25,6 +27,21 @@ def literal(text: object) -> str:
 
 def error(problem: object) -> None:
     st.error(literal(problem), icon=":material/error:")
+
+
+def effort_then(verb: str, start: Callable[[Effort], None], default: Effort) -> None:
+    """A choice of the engine's effort, and the button that starts it."""
+    key = f"effort {verb}"
+    st.segmented_control(
+        "Effort",
+        list(Effort),
+        default=default,
+        required=True,
+        format_func=str.title,
+        key=key,
+        label_visibility="collapsed",
+    )
+    st.button(verb, type="primary", on_click=lambda: start(st.session_state[key]))
 
 
 def chart(figure: Figure, description: str, **options: Any) -> Any:

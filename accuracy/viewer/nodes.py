@@ -22,7 +22,7 @@ class Step(NamedTuple):
 
 
 def node(board: chess.Board, parent: str | None = None, playable: bool = False) -> Node:
-    """Only a playable node lists its legal moves. The script asks for the others when it needs them."""
+    """Only a playable node lists its legal moves. The script asks about others as needed."""
     made: Node = {"board": board.board_fen(), "parent": parent}
     if board.move_stack:
         made["move"] = board.peek().uci()
