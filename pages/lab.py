@@ -13,9 +13,9 @@ formula = visitor.formula()
 visitor.keep_in_address(formula)
 
 st.title("Formula lab", anchor=False)
+st.caption("Change how accuracy is worked out, and see it beside Lichess's formula.")
 controls, results = st.columns([1, 3], gap="medium")
 with controls:
-    st.caption("Change how accuracy is worked out, and see it beside Lichess's formula.")
     formula_controls.sliders()
 
 with results:

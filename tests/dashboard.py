@@ -125,7 +125,7 @@ def square(page, name):
     return page.locator(f"[data-square={name}]")
 
 
-def click_row(page, row, column_offset=120):
+def click_row(page, row, column_offset=35):
     """Tables are drawn on a canvas, with rows of one height."""
     table = page.get_by_test_id("stDataFrame").locator("visible=true").first
     expect(table.locator("canvas").first).to_be_visible()

@@ -142,6 +142,16 @@ def test_uploads_get_a_chooser_and_a_bad_game_loses_no_other(page):
     expect(page.locator(".av-summary")).to_contain_text("Zoë")
 
 
+def test_a_game_can_be_chosen_by_keyboard_alone(page):
+    paste(page, "".join(pgn(EVALUATED, White=f"Player {n}") for n in range(4)))
+    expect(page.locator(".av-summary")).to_contain_text("Player 0")
+    page.locator("canvas[tabindex]").focus()
+    page.keyboard.press("ArrowDown", delay=300)
+    page.keyboard.press("Control+End", delay=300)
+    button(page, "Open the selected row").press("Enter")
+    expect(page.locator(".av-summary")).to_contain_text("Player 3")
+
+
 def test_a_bare_name_asks_which_site(page, sites):
     paste(page, "ann")
     expect(page.get_by_text("Which site does ann play on?")).to_be_visible()

@@ -44,9 +44,9 @@ def game_chart(lichess: Review, ours: Review) -> Figure:
 
 
 def distributions(lichess: Floats, ours: Floats) -> Figure:
-    edges = np.linspace(0, 100, 51)
+    edges = np.linspace(0, 100, 51 if len(ours) > 1000 else 21)
     counts = [np.histogram(v[~np.isnan(v)], edges)[0].astype(float) for v in (lichess, ours)]
-    traces = _pair(edges[:-1] + 1, counts[0], counts[1], "Yours")
+    traces = _pair(edges[:-1] + edges[1] / 2, counts[0], counts[1], "Yours")
     return figure(
         traces,
         {"title": "Game accuracy", "ticksuffix": "%"},

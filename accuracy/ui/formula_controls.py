@@ -1,7 +1,6 @@
 """The Lab's controls: one for each parameter, and the ways to keep a formula."""
 
 from dataclasses import replace
-from itertools import groupby
 
 import streamlit as st
 
@@ -58,22 +57,29 @@ def presets() -> None:
 def sliders() -> None:
     """In the order of the calculation."""
     formula = visitor.formula()
-    groups = groupby(PARAMETERS.items(), key=lambda item: item[1].group)
-    for step, (group, parameters) in enumerate(groups, 1):
-        with st.expander(f"{step}\\. {group}", expanded=step == 1):
-            for name, (_, label, low, high, size) in parameters:
-                key, decimals = f"parameter {name}", len(f"{size:f}".rstrip("0").partition(".")[2])
-                st.session_state[key] = getattr(formula, name)
-                st.slider(
-                    label,
-                    low,
-                    high,
-                    step=size,
-                    format=f"%.{decimals}f",
-                    key=key,
-                    on_change=_move,
-                    args=[name],
-                )
+    groups = list(dict.fromkeys(parameter.group for parameter in PARAMETERS.values()))
+    step = st.pills(
+        "Step of the calculation",
+        groups,
+        default=groups[0],
+        wrap=True,
+        required=True,
+        format_func=lambda group: f"{groups.index(group) + 1} {group}",
+    )
+    for name, (group, label, low, high, size) in PARAMETERS.items():
+        if group == step:
+            key, decimals = f"parameter {name}", len(f"{size:f}".rstrip("0").partition(".")[2])
+            st.session_state[key] = getattr(formula, name)
+            st.slider(
+                label,
+                low,
+                high,
+                step=size,
+                format=f"%.{decimals}f",
+                key=key,
+                on_change=_move,
+                args=[name],
+            )
 
 
 def _move(name: str) -> None:

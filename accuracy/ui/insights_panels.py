@@ -42,7 +42,7 @@ def headline(moves: Moves) -> None:
         "Game accuracy": whole(games["accuracy"].mean(), "%"),
         "Errors per game": f"{moves.is_error().sum() / len(games):.1f}",
     }
-    with st.container(horizontal=True):
+    with st.grid(4, min_column_width=150):
         for name, value in figures.items():
             st.metric(name, value, border=True)
 
@@ -118,7 +118,7 @@ def club(games: GameSet, figures: Figures) -> None:
 
 def _move_list(moves: Moves, chosen: Bools, source: str, name: str) -> None:
     frame = list_moves(moves, chosen)
-    st.caption(f"{counted(len(frame), 'move')}, costliest first. Click one to open it in Review.")
+    st.caption(f"{counted(len(frame), 'move')}, costliest first. Each opens in Review.")
     row = picked_row(frame, name, f"{name} {len(frame)}", height=283)
     if row is not None:
         game_id, ply = (int(frame[column].iloc[row]) for column in ("id", "ply"))

@@ -40,7 +40,7 @@ class Wanted:
 
 def intake(key: str, prompt: str) -> Wanted | None:
     """What has just been handed over, once any question about it is answered."""
-    box, upload = st.columns([3, 2], vertical_alignment="center")
+    box, upload = st.columns([11, 9], vertical_alignment="center")
     text = box.chat_input(prompt, key=f"{key} box")
     # A new key empties the uploader, which frees the files and lets the same ones come again.
     uploads = st.session_state.setdefault(f"{key} uploads", 0)

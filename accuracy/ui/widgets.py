@@ -48,12 +48,15 @@ def chart(figure: Figure, description: str, **options: Any) -> Any:
     return st.plotly_chart(figure, config={"displayModeBar": False}, alt=description, **options)
 
 
-def table(frame: "pd.DataFrame", name: str, **options: Any) -> Any:
+def table(frame: "pd.DataFrame", name: str, opener: Any = None, **options: Any) -> Any:
     """A table with its download. Streamlit's own would let a name run as a spreadsheet formula."""
-    hidden = dict.fromkeys(("id", "ply"))
-    columns = hidden | options.pop("column_config", {})
     result = st.dataframe(
-        frame, hide_index=True, column_config=columns, placeholder="–", alt=name, **options
+        frame.assign(open="Open") if opener else frame,
+        hide_index=True,
+        column_config={"id": None, "ply": None, "open": opener},
+        placeholder="–",
+        alt=name,
+        **options,
     )
     download_csv(frame, name)
     return result
@@ -73,14 +76,25 @@ def download_csv(frame: "pd.DataFrame", name: str) -> None:
 
 
 def picked_row(frame: "pd.DataFrame", name: str, key: str, **options: Any) -> int | None:
-    """The row that has just been chosen in a table. Any cell of it can be clicked."""
+    """The row whose Open button has just been pressed."""
 
     def remember() -> None:
-        cells = st.session_state[key].selection.cells
-        st.session_state[f"{key} picked"] = cells[0][0] if cells else None
+        st.session_state[f"{key} picked"] = st.session_state[key]["row"]
 
-    table(frame, name, key=key, on_select=remember, selection_mode="single-cell", **options)
+    opener = st.column_config.ButtonColumn("", width=70, pinned=True, on_click=remember, key=key)
+    shown = table(
+        frame,
+        name,
+        opener,
+        key=f"{key} table",
+        on_select="rerun",
+        selection_mode="single-cell",
+        **options,
+    )
     row: int | None = st.session_state.pop(f"{key} picked", None)
+    # The keyboard can select a cell, but cannot press the button in it.
+    if shown.selection.cells and st.button("Open the selected row", key=f"{key} open"):
+        row = shown.selection.cells[0][0]
     return row if row is not None and row < len(frame) else None
 
 
