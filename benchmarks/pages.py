@@ -54,7 +54,7 @@ def waits(label, page, selector, actions, wanted=""):
     print(f"{label:64} {statistics.median(seconds):8.3f} s", flush=True)
 
 
-def review_page(page):
+def review_page(page, folder):
     games = [g for g in islice(games_in(data("published.ndjson")), 50, None) if g.plies >= 50][:3]
     lines = data("published.ndjson").read_text().splitlines()[80:83]
     waits("Paste an evaluated game", page, ".av-moves", [lambda t=t: paste(page, t) for t in lines])
@@ -67,14 +67,10 @@ def review_page(page):
     text = re.split(
         r"(?m)^(?=\[Event )", gzip.decompress(data("evals.pgn.gz").read_bytes()).decode()
     )
-    upload = {
-        "name": "a.pgn",
-        "mimeType": "text/plain",
-        "buffer": "".join(text[1:2001] * 5).encode(),
-    }
+    (upload := folder / "many.pgn").write_text("".join(text[1:2001] * 5))
     choose = [lambda: page.locator("input[type=file]").set_input_files(upload)]
     waits(
-        f"Upload 10,000 games ({len(upload['buffer']) / 1e6:.0f} MB), to the chooser",
+        f"Upload 10,000 games ({upload.stat().st_size / 1e6:.0f} MB), to the chooser",
         page,
         "summary",
         choose,
@@ -127,7 +123,7 @@ def main(folder):
             page.goto(URL)
             page.locator(".av-accuracy").first.wait_for()
             print(f"{'scripts/run to a usable page':64} {time.perf_counter() - began:8.3f} s")
-            review_page(page)
+            review_page(page, folder)
             large_library(page)
             print(f"The server's memory at the end: {server.memory_info().rss / 1e6:.0f} MB")
 

@@ -72,6 +72,16 @@ def test_the_first_game_is_printed_before_the_input_ends(command):
         assert json.loads(process.stdout.readline())["plies"] == 7
 
 
+def test_a_long_input_keeps_its_order_and_its_refusals():
+    games = [pgn("1. e5" if n % 100 == 99 else EVALUATED, White=n) for n in range(700)]
+    found = records("review", "-", input="".join(games))
+    assert [r.get("white") for r in found] == [
+        None if n % 100 == 99 else str(n) for n in range(700)
+    ]
+    assert found[699]["error"].startswith("Game 700 (699 – Bob): 1. e5 is an illegal move")
+    assert found[698]["moves"] == found[0]["moves"]
+
+
 def test_names_cannot_steer_the_terminal(tmp_path):
     (path := tmp_path / "\x1b[2J.pgn").write_text(
         pgn(EVALUATED, White="[bold]\x1b]0;x\x07:smile:") + pgn("1. e5")

@@ -175,14 +175,16 @@ def test_a_killed_analysis_keeps_finished_games_and_resumes(library):
 
 
 def test_a_killed_import_keeps_whole_games_and_can_be_repeated(library, tmp_path):
-    path = many(tmp_path, "Ann", 3000)
-    with subprocess.Popen([*COMMAND, "import", path]) as process:
-        wait_until(library.count)
+    path = many(tmp_path, "Ann", 5000)
+    with psutil.Popen([*COMMAND, "import", path], stderr=subprocess.DEVNULL) as process:
+        wait_until(lambda: library.count() >= 600)
+        readers = process.children()
         process.kill()
-    assert 0 < library.count() < 3000
+    wait_until(lambda: not any(map(is_alive, readers)))
+    assert 0 < library.count() < 5000
     assert not library.waiting()
     run("import", path)
-    assert library.count() == 3000
+    assert library.count() == 5000
 
 
 def test_two_processes_share_one_library(library, tmp_path):

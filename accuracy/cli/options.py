@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from accuracy import limits
+from accuracy.cli.read_ahead import read_ahead
 from accuracy.cli.terminal import warn
 from accuracy.engine.analyser import Analyser
 from accuracy.engine.plan import Effort
@@ -84,9 +85,11 @@ def with_engine(command: Command) -> Command:
 
 
 def entries_of(inputs: Sequence[str], query: Query, progress: Progress) -> Iterator[Entry]:
-    for argument in inputs:
-        for entry in read_argument(argument, query, progress):
-            yield replace(entry, input=argument)
+    return read_ahead(
+        replace(entry, input=argument)
+        for argument in inputs
+        for entry in read_argument(argument, query, progress)
+    )
 
 
 def is_an_input(target: Path, inputs: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Self
 
 from chess.engine import Cp, Mate, MateGiven, Score
@@ -49,6 +50,7 @@ def rescaled(score: Score, old: float | None, new: float | None) -> Score:
     return score if cp is None or not old or not new else Cp(round(cp * new / old))
 
 
+@lru_cache(4096)  # most scores recur, and a long file has millions
 def centipawns(cp: float) -> Score:
     """A score from outside, kept clear of the range that encodes mates."""
     return Cp(round(max(-_LARGEST_CP, min(_LARGEST_CP, cp))))
