@@ -64,9 +64,7 @@ def review_page(page, folder):
     page.get_by_role("button", name="Cancel").wait_for(state="detached")
     print(f"{'A step on the board':64} {statistics.median(page.evaluate(STEP)) / 1000:8.3f} s")
 
-    text = re.split(
-        r"(?m)^(?=\[Event )", gzip.decompress(data("evals.pgn.gz").read_bytes()).decode()
-    )
+    text = re.split(r"(?<=\n\n)(?=\[)", gzip.decompress(data("evals.pgn.gz").read_bytes()).decode())
     (upload := folder / "many.pgn").write_text("".join(text[1:2001] * 5))
     choose = [lambda: page.locator("input[type=file]").set_input_files(upload)]
     waits(
@@ -80,7 +78,8 @@ def review_page(page, folder):
 
 def large_library(page):
     page.goto(f"{URL}/lab")
-    nudges = [lambda: page.get_by_role("slider").first.press("PageUp")] * 5
+    slider = page.get_by_test_id("stSlider").first
+    nudges = [lambda x=x: slider.click(position={"x": x, "y": 44}) for x in (40, 160, 60, 200, 140)]
     page.get_by_text("The working").wait_for()
     waits("Lab: a change, one game", page, "[data-testid=stMetricValue]", nudges)
     opening = [lambda: page.get_by_role("link", name="Insights").click()]
@@ -88,6 +87,8 @@ def large_library(page):
 
     def pick(label, option):
         def act():
+            page.get_by_role("combobox", name=label).scroll_into_view_if_needed()
+            page.wait_for_timeout(500)
             page.get_by_role("combobox", name=label).click()
             page.wait_for_timeout(500)
             page.evaluate(WATCH, watched)
