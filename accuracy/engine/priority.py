@@ -9,12 +9,12 @@ from accuracy.metric.winning import logistic
 
 # The logarithm of a score's expected error in Win%, fitted by `scripts/fit_search.py`.
 ERROR_WEIGHTS = {
-    "constant": -0.37,
+    "constant": -0.39,
     "nodes": -0.06,
-    "change between depths": 0.21,
-    "out of the opening": 0.36,
+    "change between depths": 0.16,
+    "out of the opening": 0.37,
     "swing": 0.11,
-    "material": -0.31,
+    "material": -0.30,
 }
 _NEAR_A_FLAG, _BAD_MOVE, _DECIDED, _BESIDE_A_MATE = 10, 2, 0.1, 20
 

@@ -15,23 +15,26 @@ from accuracy.metric.formula import LICHESS
 from accuracy.metric.winning import win_percent
 
 DECIDED_CP = 900  # beyond it, Win% is too flat to correct a score by
+# A shallow search overlooks chances for the side to move, which would flatter both players. This
+# many points of Win%, over the root of the nodes, remove the bias in accuracy on the tuning games.
+_MISSED_CHANCES = 17
 
 WEIGHTS = {
-    "earlier depths": 0.19,
-    "next, after the best move": 0.22,
-    "next, after a gain": 0.40,
-    "second next, after two best moves": 0.08,
+    "earlier depths": 0.11,
+    "next, after the best move": 0.27,
+    "next, after a gain": 0.42,
+    "second next, after two best moves": 0.11,
     "previous, before the best move": 0.49,
-    "previous, before a gain": 0.61,
+    "previous, before a gain": 0.54,
 }
 # Debian's Stockfish judges some advantages differently from the versions that Lichess has run.
 WEIGHTS_BY_ENGINE = {
     "Stockfish 15.1": {
         "advantage": 0.06,
-        "large advantage": -0.11,
-        "small advantage": -0.29,
+        "large advantage": -0.10,
+        "small advantage": -0.26,
         "advantage with many pieces": -0.06,
-        "being White": -0.18,
+        "being White": -0.21,
     }
 }
 
@@ -94,6 +97,7 @@ def reconcile(evidence: Evidence, engine: str) -> Floats:
     cp, changes = evidence.cp[:, 0], terms(evidence)
     weights = WEIGHTS | WEIGHTS_BY_ENGINE.get(engine, {})
     corrected = lead(cp) + sum(weight * changes[name] for name, weight in weights.items())
+    corrected += _MISSED_CHANCES / np.sqrt(np.maximum(evidence.nodes, 1000))
     most = lead(np.array(LICHESS.ceiling_cp))
     corrected_cp = 2 * np.arctanh(corrected.clip(-most, most) / 50) / LICHESS.slope
     return np.where(is_correctable(evidence), corrected_cp, cp)

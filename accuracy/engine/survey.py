@@ -48,6 +48,9 @@ class Survey:
     def record(self, position: int, nodes: int, line: Line) -> None:
         if nodes >= self.nodes[position]:
             scores = line.scores[::-1] + line.scores[:1] * _DEPTHS_KEPT
+            # A search that stops on a bound has learnt which way its last score was wrong.
+            if line.bound is not None and max(abs(line.bound), abs(line.score)) < MATE / 2:
+                scores[0] = line.bound
             self._scores[position] = scores[:_DEPTHS_KEPT]
             self.nodes[position], self.lines[position] = nodes, line.moves
 

@@ -43,14 +43,11 @@ class Line(NamedTuple):
 
     scores: list[int]  # by depth, the deepest last
     moves: str
+    bound: int | None = None  # where the unfinished next depth was heading
 
     @property
     def score(self) -> int:
         return self.scores[-1]
-
-    @property
-    def first(self) -> str:
-        return self.moves.partition(" ")[0]
 
 
 Result = list[Line]  # best first
@@ -111,11 +108,14 @@ class Engine:
         moves = f" moves {search.moves}" if search.moves else ""
         lines: dict[int, Line] = {}
         for text in self._ask(f"position fen {fen}{moves}\ngo nodes {search.nodes}", "bestmove"):
-            # A node limit can stop on a bound, which is not yet a score.
-            if (info := _INFO.match(text)) and not (info["bound"] and lines):
-                rank, value = int(info["rank"] or 1), int(info["value"])
-                if info["unit"] == "mate":
-                    value = (MATE if value > 0 else -MATE) - value
+            if not (info := _INFO.match(text)):
+                continue
+            rank, value = int(info["rank"] or 1), int(info["value"])
+            if info["unit"] == "mate":
+                value = (MATE if value > 0 else -MATE) - value
+            if info["bound"] and rank in lines:
+                lines[rank] = lines[rank]._replace(bound=value)
+            else:
                 earlier = lines[rank].scores[-3:] if rank in lines else []
                 lines[rank] = Line([*earlier, value], info["moves"])
         if 1 not in lines:
