@@ -3,5 +3,9 @@ import streamlit as st
 from accuracy.ui import server
 
 app = st.App(
-    server.NAVIGATION, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan
+    server.NAVIGATION,
+    routes=server.ROUTES,
+    middleware=server.MIDDLEWARE,
+    lifespan=server.lifespan,
+    on_script_error=server.report_failure,
 )

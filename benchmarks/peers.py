@@ -76,6 +76,7 @@ TOOLS = {
     "torre": torre,
     "chess-game-analyzer": analyzer,
     "plain-30k": partial(plain, 30_000),
+    "plain-80k": partial(plain, 80_000),
     "plain-300k": partial(plain, 300_000),
     "plain-857k": partial(plain, 857_000),
 }

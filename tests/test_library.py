@@ -26,6 +26,7 @@ from helpers import (
 )
 
 from accuracy import Effort, Options, Query, limits, read_games, samples
+from accuracy.coach.club import club_table
 from accuracy.database import Database
 from accuracy.errors import LibraryError
 from accuracy.export.pgn import to_pgn
@@ -126,6 +127,14 @@ def test_a_sync_fetches_only_what_is_new_and_comes_back_for_games_in_progress(li
     sync()
     sync()
     assert (library.count(), sync()) == (6, (0, 0))
+
+
+def test_a_tournament_can_be_told_from_the_other_games(library, sites):
+    sites.games, importer = exports()[:2], Importer(library, Progress())
+    importer.add_link(parse_link("lichess.org/tournament/Event001"), Query())
+    importer.add(read_games(ndjson(exports()[2:5])))
+    games = GameSet.of_rows(library.scored_rows())
+    assert club_table(games, games.figures, "Lichess arena Event001")["Games"].tolist() == [2, 1, 1]
 
 
 def test_a_visitors_queue_is_capped(library, monkeypatch):

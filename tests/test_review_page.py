@@ -54,7 +54,6 @@ def test_a_link_gives_lichess_figures_at_its_move_and_side(page):
 
 def test_keys_and_clicks_move_the_board_and_a_rerun_does_not(page):
     show(page, pgn(EVALUATED))
-    page.locator(".av-title").click()
     for key, node in (("End", 7), ("ArrowLeft", 6), ("Home", 0), ("n", 3), ("n", 6), ("p", 3)):
         page.keyboard.press(key)
         expect_node(page, node)

@@ -28,11 +28,12 @@ def serve(port: int | None, host: str, no_browser: bool, shared: bool) -> None:
     port = _free_port(host, [port] if port else list(range(_DEFAULT_PORT, _DEFAULT_PORT + 20)))
     if shared:
         os.environ[settings.SHARED] = "1"
-    if not no_browser:
-        threading.Thread(target=_open_browser, args=(host, port), daemon=True).start()
+    threading.Thread(target=_announce, args=(host, port, not no_browser), daemon=True).start()
     from streamlit.web.cli import main as streamlit
 
     flags = ["--server.address", host, "--server.port", str(port), "--server.headless", "true"]
+    # Streamlit's own greeting asks an outside service for this machine's address.
+    flags += ["--logger.hideWelcomeMessage", "true"]
     streamlit(["run", str(settings.dashboard_folder() / "app.py"), *flags], prog_name="streamlit")
 
 
@@ -56,12 +57,15 @@ def _free_port(host: str, ports: list[int]) -> int:
     raise InputError(f"Cannot listen on {host}: {cause}. Choose another --host or --port.")
 
 
-def _open_browser(host: str, port: int) -> None:
+def _announce(host: str, port: int, opens_browser: bool) -> None:
     import webbrowser
 
     host = "localhost" if host in ("0.0.0.0", "::") else host
     for _ in range(300):
         with suppress(OSError), socket.create_connection((host, port), 1):
-            webbrowser.open(f"http://{f'[{host}]' if ':' in host else host}:{port}")
+            url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+            warn(f"Accuracy is at {url} (Ctrl+C stops it).")
+            if opens_browser:
+                webbrowser.open(url)
             return
         time.sleep(0.1)

@@ -8,8 +8,8 @@ from accuracy.metric.figures import Figures
 from accuracy.metric.judgement import Judgement
 
 
-def club_table(source: GameSet, figures: Figures, event: str | None = None) -> pd.DataFrame:
-    """A row for each player, those with most games first."""
+def club_table(source: GameSet, figures: Figures, within: str | None = None) -> pd.DataFrame:
+    """A row for each player, those with most games first. `within` is an origin or an event."""
     layout, games = source.batch.layout, source.games
     sides = pd.DataFrame(
         {
@@ -22,8 +22,8 @@ def club_table(source: GameSet, figures: Figures, event: str | None = None) -> p
             "blunders": layout.total(figures.judgement == Judgement.BLUNDER).ravel(),
         }
     )
-    if event is not None:
-        sides = sides[np.repeat((games["event"] == event).to_numpy(), 2)]
+    if within is not None:
+        sides = sides[np.repeat((games[["origin", "event"]] == within).any(axis=1).to_numpy(), 2)]
     table = sides.groupby("Player").agg(
         **{
             "Games": ("accuracy", "size"),

@@ -39,7 +39,7 @@ class Plan(NamedTuple):
 
 PLANS = {
     Effort.FAST: Plan((Round(4_000, 1), Round(35_000, 0.62)), 60_000),
-    Effort.STANDARD: Plan((Round(4_000, 1), Round(25_000, 0.85), Round(145_000, 0.34)), 200_000),
+    Effort.STANDARD: Plan((Round(4_000, 1), Round(25_000, 0.85), Round(128_000, 0.34)), 200_000),
     Effort.DEEP: Plan((Round(4_000, 1), Round(110_000, 0.95), Round(640_000, 0.45)), 1_000_000),
 }
 RUN_LENGTH = 16  # neighbours that share a hash table

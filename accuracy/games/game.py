@@ -27,6 +27,7 @@ class Game:
     notes: tuple[str, ...] = ()  # the PGN glyphs, comments and variations at each position
     analysis: Analysis | None = None  # the evaluations that came with the game
     lichess_division: Division | None = None
+    origin: str = ""  # the file or tournament that it is being imported from
     known_sans: tuple[str, ...] = ()  # spares working out `sans`
 
     @property

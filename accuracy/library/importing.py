@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from pathlib import PurePath
 
 from accuracy import limits
 from accuracy.errors import AccuracyError, LibraryError
@@ -17,10 +18,11 @@ from accuracy.games.tags import Tags
 from accuracy.library.rows import game_key
 from accuracy.library.store import Library
 from accuracy.progress import Progress
-from accuracy.text import counted
+from accuracy.text import counted, shorten
 
 _GAMES_A_TRANSACTION = 200
 _PROBLEMS_KEPT = 100
+_COLLECTIONS = ("arena", "swiss", "round", "broadcast", "study")
 
 
 @dataclass
@@ -65,7 +67,8 @@ class Importer:
     def add_link(self, link: Link, query: Query) -> None:
         """Remembers a player's account, so that `sync` can fetch what is new."""
         if link.kind != "player":
-            self.add(read_link(link, query, self.progress))
+            origin = f"Lichess {link.kind} {link.id}" if link.kind in _COLLECTIONS else ""
+            self.add(replace(e, file=origin) for e in read_link(link, query, self.progress))
             return
         account = f"{link.site}:{link.id.lower()}"
         entries = list(read_link(link, replace(query, ongoing=True), self.progress))
@@ -112,7 +115,9 @@ class Importer:
         for number, entry in enumerate(entries, 1):
             self.progress.report(f"Importing game {number:,}…")
             try:
-                yield entry.game()
+                yield replace(
+                    entry.game(), origin=shorten(entry.file or PurePath(entry.input).name, 80)
+                )
             except AccuracyError as error:
                 self.tally.refuse(f"{entry.input}: {error}" if entry.input else str(error))
 

@@ -38,6 +38,7 @@ class Summary(NamedTuple):
     date: str
     time: str
     event: str
+    origin: str
     speed: str
     source: str
     opening: str
@@ -77,6 +78,7 @@ def summarise(game: Game) -> Summary:
         date=tags.date,
         time=tags.known("UTCTime"),
         event=tags.known("Event"),
+        origin=game.origin,
         speed=tags.speed,
         source=tags.source,
         opening=game.opening,

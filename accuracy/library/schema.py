@@ -9,8 +9,8 @@ _MIGRATIONS = (
     CREATE TABLE games (
         id INTEGER PRIMARY KEY AUTOINCREMENT, key BLOB NOT NULL UNIQUE,
         white TEXT, black TEXT, white_rating INTEGER, black_rating INTEGER, result TEXT,
-        date TEXT, time TEXT, event TEXT, speed TEXT, source TEXT, opening TEXT, rating REAL,
-        plies INTEGER, record BLOB NOT NULL
+        date TEXT, time TEXT, event TEXT, origin TEXT, speed TEXT, source TEXT, opening TEXT,
+        rating REAL, plies INTEGER, record BLOB NOT NULL
     );
     CREATE TABLE analyses (
         game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,

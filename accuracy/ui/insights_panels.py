@@ -108,9 +108,14 @@ def explorer(moves: Moves, source: str) -> None:
 
 
 def club(games: GameSet, figures: Figures) -> None:
-    events = [event for event in games.games["event"].value_counts().index if event]
-    event = st.selectbox("Event", events, None, placeholder="All games")
-    table(club_table(games, figures, event), "Club table")
+    names = [*games.games["origin"].unique(), *games.games["event"].value_counts().index]
+    within = st.selectbox(
+        "File, tournament or event",
+        [*filter(None, dict.fromkeys(names))],
+        None,
+        placeholder="All games",
+    )
+    table(club_table(games, figures, within), "Club table")
     st.caption(
         "Accuracy depends on the opponents and on the kind of game, and is no sign of cheating."
     )

@@ -14,6 +14,7 @@ from starlette.routing import Route
 from accuracy.errors import AccuracyError
 from accuracy.ui import services
 from accuracy.ui.access import Guard, is_shared
+from accuracy.ui.widgets import error
 from accuracy.viewer import assets
 
 NAVIGATION = Path(__file__).with_name("navigation.py")
@@ -34,6 +35,13 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         yield
     finally:
         services.analyser().close()
+
+
+def report_failure(problem: Exception) -> bool:
+    """For what a callback or a fragment raises. Streamlit logs it."""
+    is_expected = isinstance(problem, AccuracyError)
+    error(problem if is_expected else "Something went wrong. The server's log has the details.")
+    return True
 
 
 def _warm_up() -> None:

@@ -103,6 +103,8 @@ class Viewer {
     Object.assign(this, { data, send });
     if (!places.has(data.key)) {
       places.set(data.key, { id: data.start ?? "0", flipped: data.orientation === "black", answered: 0 });
+      // The box that the game was pasted into would swallow the viewer's keys.
+      if (document.activeElement?.matches("textarea:placeholder-shown")) document.activeElement.blur();
     }
     this.place = places.get(data.key);
     const answer = data.answer;
@@ -182,8 +184,8 @@ class Viewer {
 
   pressed(event) {
     const action = KEYS[event.key] ?? KEYS[event.key?.toLowerCase()];
-    const isTaken = event.target.closest?.(TAKES_KEYS) && !(event.target.matches("textarea, input[type=text]") && !event.target.value && event.key.startsWith("Arrow"));
-    if (!action || isTaken || keyboardOwner !== this || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isTaken = event.target.closest?.(TAKES_KEYS) || event.ctrlKey || event.metaKey || event.altKey;
+    if (!action || isTaken || keyboardOwner !== this) return;
     event.preventDefault();
     this.act(action);
   }
