@@ -13,7 +13,7 @@ from accuracy.text import whole
 @pytest.fixture
 def page(server, visit, sites):
     page = visit(server)
-    expect(page.locator(".av-summary")).to_contain_text("Kasparov")
+    expect(page.locator(".av-summary")).to_contain_text("Anderssen")
     return page
 
 
@@ -183,7 +183,7 @@ def test_each_error_is_one_plain_message(page, sites):
     }.items():
         paste(page, text)
         expect(page.get_by_role("alert")).to_have_text([re.compile(re.escape(message))])
-    expect(page.locator(".av-summary")).to_contain_text("Kasparov")
+    expect(page.locator(".av-summary")).to_contain_text("Anderssen")
 
 
 def test_exports_download(page):

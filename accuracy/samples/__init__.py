@@ -12,7 +12,7 @@ from accuracy.games.files import read_text
 from accuracy.games.game import Game
 
 PLAYER = "Sample player"
-CLASSIC_PLY = 48
+CLASSIC_PLY = 40
 
 
 @cache
