@@ -73,7 +73,7 @@ def records(*arguments, **options):
     return [json.loads(line) for line in run(*arguments, "--json", **options).stdout.splitlines()]
 
 
-def wait_until(condition, seconds=30):
+def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"

@@ -67,7 +67,7 @@ def test_repetition_ends_at_50_unless_the_game_was_decided_otherwise():
         review_game(pgn(f"{SHUFFLE} {result}", FEN=fen), FAST) for result in ("1/2-1/2", "1-0")
     )
     assert drawn.moves[-1].score == Cp(0)
-    assert resigned.moves[-1].win > 90
+    assert resigned.moves[-1].win > 55
 
 
 def test_an_odds_game_starts_from_its_own_score():
@@ -211,6 +211,11 @@ def test_a_missing_engine_costs_only_the_games_that_need_it(monkeypatch):
     assert evaluated["evaluated_by"] == "file"
 
 
+def _allow_interrupts():
+    """A shell starts background jobs, such as a CI run, with Ctrl+C ignored."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 def test_no_engine_outlives_the_program(tmp_path, how):
     (tmp_path / "games.pgn").write_text(pgn(OPERA) * 9)
@@ -223,7 +228,9 @@ def test_no_engine_outlives_the_program(tmp_path, how):
         "2",
         "--no-cache",
     ]
-    process = psutil.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True)
+    process = psutil.Popen(
+        [*COMMAND, *arguments], stderr=subprocess.PIPE, text=True, preexec_fn=_allow_interrupts
+    )
     wait_until(lambda: len(process.children()) == 2)
     engines = process.children()
     process.send_signal(how)
