@@ -25,7 +25,9 @@ def main(folder):
         pages = [chromium.new_context().new_page() for _ in range(VISITORS)]
         for page in pages:
             page.on("pageerror", lambda error: faults.append(error))
+            page.set_default_timeout(180_000)
             page.goto(f"{URL}/insights" if page is pages[0] else URL)
+            page.get_by_test_id("stChatInputTextArea").wait_for()
         paste(pages[0], "".join(map(to_pgn, islice(games, 100))))
         for number in range(1, ROUNDS + 1):
             began, expected = time.perf_counter(), {}

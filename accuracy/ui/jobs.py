@@ -12,7 +12,6 @@ from accuracy.progress import Progress
 from accuracy.ui.widgets import literal
 
 T = TypeVar("T")
-POLL_SECONDS = 0.25
 
 
 class Job(Generic[T]):
@@ -44,10 +43,12 @@ class Job(Generic[T]):
             self.error = AccuracyError("Something went wrong. The server's log has the details.")
 
 
-def watch(job: Job[T], key: str, has_news: Callable[[], bool] = lambda: False) -> None:
+def watch(
+    job: Job[T], key: str, has_news: Callable[[], bool] = lambda: False, every: float = 0.25
+) -> None:
     """A progress bar with a Cancel button. Reruns the page when the job ends or has news."""
 
-    @st.fragment(run_every=POLL_SECONDS)
+    @st.fragment(run_every=every)
     def bar() -> None:
         if not job.is_running or has_news():
             st.rerun()
