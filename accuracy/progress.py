@@ -1,7 +1,8 @@
 """How slow work says where it is, and learns that it should stop."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from accuracy.errors import CancelledError
 
@@ -40,3 +41,13 @@ class Progress:
     def sleep(self, seconds: float) -> None:
         self._cancelled.wait(seconds)
         self.check()
+
+    @contextmanager
+    def holding(self, lock: threading.Lock) -> Iterator[None]:
+        """Like `with lock`, but the wait can be cancelled."""
+        while not lock.acquire(timeout=0.1):
+            self.check()
+        try:
+            yield
+        finally:
+            lock.release()

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -22,6 +23,7 @@ from accuracy.progress import Progress
 
 Listener = Callable[[Analysis], None]
 _RETRY_SECONDS = 20
+_load_results = msgspec.json.Decoder(list[Result]).decode
 
 
 class Analyser:
@@ -44,6 +46,7 @@ class Analyser:
         self._name: str | None = None
         self._failure: tuple[str, float] | None = None
         self._lock = threading.Lock()
+        self._turns: WeakValueDictionary[tuple[Task, ...], threading.Lock] = WeakValueDictionary()
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -73,7 +76,7 @@ class Analyser:
                 self._failure = str(error), time.monotonic() + _RETRY_SECONDS
                 raise
             if key := _program_key():
-                self._cache.put(key, self._name.encode())
+                self._cache.put((key, self._name.encode()))
         return self._name
 
     def pool(self, progress: Progress | None = None) -> Pool:
@@ -104,7 +107,7 @@ class Analyser:
         progress = progress or Progress(self._on_notice)
         name = self.engine_name(progress)
         analysis = self._search_game(game, effort, progress, priority, on_provisional)
-        self._cache.put(_game_key(game, name, effort), dump_analysis(analysis))
+        self._cache.put((_game_key(game, name, effort), dump_analysis(analysis)))
         return analysis
 
     def search(
@@ -113,12 +116,14 @@ class Analyser:
         """Single positions, for explanations and tried moves."""
         if not tasks:
             return []
-        key = ("search", self._known_name() or self.engine_name(progress), tasks)
-        results = self._cache.get(key, msgspec.json.Decoder(list[list[Result]]).decode)
-        if results is None:
-            results = self.pool(progress).run(tasks, priority, progress)
-            self._cache.put(key, msgspec.json.encode(results))
-        return results
+        name = self._known_name() or self.engine_name(progress)
+        # Visitors who open the same game wait for one search, and then find it in the cache.
+        with progress.holding(self._turns.setdefault(tuple(tasks), threading.Lock())):
+            known = {task: self._cache.get((name, task), _load_results) for task in tasks}
+            if new := [task for task in known if known[task] is None]:
+                known |= zip(new, self.pool(progress).run(new, priority, progress), strict=True)
+                self._cache.put(*(((name, task), msgspec.json.encode(known[task])) for task in new))
+        return [known[task] or [] for task in tasks]
 
     def _start(self, path: str) -> Pool:
         return Pool(path, self.workers)

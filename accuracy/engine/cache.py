@@ -36,12 +36,13 @@ class Cache:
             pass
         return None
 
-    def put(self, key: tuple[object, ...], value: bytes) -> None:
+    def put(self, *entries: tuple[tuple[object, ...], bytes]) -> None:
         if self._database is None:
             return
         try:
             with self._database.writing() as connection:
-                connection.execute("REPLACE INTO results VALUES (?, ?)", (_digest(key), value))
+                rows = [(_digest(key), value) for key, value in entries]
+                connection.executemany("REPLACE INTO results VALUES (?, ?)", rows)
         except LibraryError as error:
             self._warn(error)
 
