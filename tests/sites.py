@@ -28,7 +28,7 @@ class Sites(ThreadingHTTPServer):
     def reset(self):
         self.games = exports()
         self.files = {}  # whole replies, by path
-        self.faults = []  # one for each coming request: a status, "cut", "slow" or a body
+        self.faults = []  # one for each coming request: a status, "cut", "slow", "drip" or a body
         self.asked = []
         self.active = self.most_at_once = 0
 
@@ -105,7 +105,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         with suppress(OSError):
             part = body[: len(body) // 2] if fault in ("cut", "slow") else body
-            self.wfile.write(b"%x\r\n%s\r\n" % (len(part), part) if part else b"")
+            for chunk in part.splitlines(keepends=True) if fault == "drip" else [part] * bool(part):
+                self.wfile.write(b"%x\r\n%s\r\n" % (len(chunk), chunk))
+                time.sleep(0.5 if fault == "drip" else 0)
             if fault == "slow":
                 time.sleep(3)
             elif fault != "cut":

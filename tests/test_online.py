@@ -5,7 +5,7 @@ from datetime import date
 
 import chess
 import pytest
-from helpers import OPERA, free_port, game_of, outcomes, pgn, records, run
+from helpers import OPERA, free_port, game_of, outcomes, pgn, records, run, wait_until
 
 from accuracy import AccuracyError, Query, read_games, review_game
 from accuracy.errors import CancelledError
@@ -197,6 +197,17 @@ def test_requests_go_one_at_a_time(sites):
     with ThreadPoolExecutor(6) as threads:
         assert len(list(threads.map(game_of, ["lichess.org/sample01"] * 6))) == 6
     assert sites.most_at_once == 1
+
+
+def test_a_long_download_makes_way_for_a_review_and_still_ends_whole(sites):
+    sites.faults = ["drip"]
+    with ThreadPoolExecutor() as threads:
+        arena = threads.submit(lambda: outcomes(read_games("lichess.org/tournament/Event001")))
+        wait_until(lambda: sites.asked and not sites.faults)
+        assert game_of("lichess.org/sample01").plies
+        assert arena.result() == outcomes(read_games("lichess.org/tournament/Event001"))
+    asked = [request.path.split("/")[2] for request in sites.asked[:3]]
+    assert asked == ["tournament", "export", "tournament"]
 
 
 def test_studies_broadcasts_and_tournaments(sites):

@@ -95,8 +95,9 @@ def _get(link: Link, query: Query, filters: dict[str, str | int], progress: Prog
     ids = f"{link.id}/{link.part}" if link.kind == "study" and link.part else link.id
     details = {"clocks": "true", "comments": "true"} if accept == _PGN else _DETAILS
     most = limits.FETCHED_GAMES if accept == _NDJSON else None
+    is_bulk = accept == _NDJSON or link.kind == "broadcast"
     try:
-        return _SITE.get(path.format(ids), headers, {**details, **filters}, progress, most)
+        return _SITE.get(path.format(ids), headers, {**details, **filters}, progress, most, is_bulk)
     except StatusError as error:
         if error.status == 404:
             raise SiteError(f"Lichess has no {thing}. Check the link or the spelling.") from None
