@@ -65,6 +65,5 @@ with results:
             st.session_state.use_formula = True
             if source == LOADED and loaded:
                 game_sets.show_in_review(loaded.entries[game_id].game())
-            kind = "library" if source == LIBRARY else "sample"
-            game_sets.show_in_review(game_sets.game_of(kind, game_id), address=f"{kind}:{game_id}")
+            game_sets.show_stored("library" if source == LIBRARY else "sample", game_id)
         lab_set.fit(games, formula)

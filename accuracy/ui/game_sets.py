@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from accuracy.library.gameset import GameSet
 from accuracy.library.store import Library
 from accuracy.ui import visitor
 from accuracy.ui.loading import Loaded
-from accuracy.ui.open_game import open_game
+from accuracy.ui.open_game import open_at, open_stored
 from accuracy.ui.widgets import page_path
 
 
@@ -50,11 +51,11 @@ def loaded_set(loaded: Loaded) -> tuple[GameSet, Loaded]:
     return GameSet.of(games()), loaded
 
 
-def game_of(source: str, game_id: int) -> Game:
-    """`source` is `library` or `sample`."""
-    return visitor.library().game(game_id) if source == "library" else samples.game(game_id)
+def show_in_review(game: Game, ply: int = 0) -> NoReturn:
+    open_at(game, ply)
+    st.switch_page(page_path("review"))
 
 
-def show_in_review(game: Game, ply: int = 0, address: str | None = None) -> None:
-    open_game(game, ply, game.mover(ply) if ply else None, address)
+def show_stored(source: str, game_id: int, ply: int = 0) -> NoReturn:
+    open_stored(source, game_id, ply)
     st.switch_page(page_path("review"))

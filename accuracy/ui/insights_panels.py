@@ -12,7 +12,7 @@ from accuracy.library.gameset import GameSet
 from accuracy.metric.batch import Bools
 from accuracy.metric.figures import Figures
 from accuracy.text import counted, whole
-from accuracy.ui.game_sets import game_of, show_in_review
+from accuracy.ui.game_sets import show_stored
 from accuracy.ui.widgets import chart, literal, picked_row, table
 
 
@@ -127,4 +127,4 @@ def _move_list(moves: Moves, chosen: Bools, source: str, name: str) -> None:
     row = picked_row(frame, name, f"{name} {len(frame)}", height=283)
     if row is not None:
         game_id, ply = (int(frame[column].iloc[row]) for column in ("id", "ply"))
-        show_in_review(game_of(source, game_id), ply, f"{source}:{game_id}")
+        show_stored(source, game_id, ply)

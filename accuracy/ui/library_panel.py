@@ -6,12 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from accuracy.export.library import library_pgn
-from accuracy.library.importing import Importer, accounts
+from accuracy.library.importing import Imported, Importer, accounts
 from accuracy.progress import Progress
 from accuracy.text import counted
 from accuracy.ui import visitor
 from accuracy.ui.access import is_shared
-from accuracy.ui.game_sets import show_in_review
+from accuracy.ui.game_sets import show_stored
 from accuracy.ui.intake import Wanted, intake
 from accuracy.ui.jobs import Job, watch
 from accuracy.ui.widgets import effort_then, error, literal, table
@@ -22,12 +22,11 @@ def import_box() -> None:
         _start(lambda importer: _add(importer, wanted))
     if "importing" not in st.session_state:
         return
-    job, importer = st.session_state.importing
+    job, tally = st.session_state.importing
     if job.is_running:
         watch(job, "import")
         return
     del st.session_state.importing
-    tally = importer.tally
     if tally.added or tally.known or not (tally.refused or job.error):
         st.success(str(tally), icon=":material/check:")
     if job.error or len(tally.problems) == 1:
@@ -97,7 +96,7 @@ def game_list() -> None:
     ids = [int(frame["id"].iloc[row]) for row in chosen.selection.rows]
     with st.container(horizontal=True):
         if st.button("Open in Review", disabled=len(ids) != 1, type="primary"):
-            show_in_review(library.game(ids[0]), address=f"library:{ids[0]}")
+            show_stored("library", ids[0])
         if st.button(f"Delete {counted(len(ids), 'game')}" if ids else "Delete", disabled=not ids):
             _confirm_deletion(ids)
 
@@ -131,13 +130,12 @@ def _add(importer: Importer, wanted: Wanted) -> None:
 
 
 def _start(task: Callable[[Importer], None]) -> None:
-    importer, queue = Importer(visitor.library(), Progress(), capped=is_shared()), visitor.queue()
+    library, queue, capped, tally = visitor.library(), visitor.queue(), is_shared(), Imported()
 
     def work(progress: Progress) -> None:
-        importer.progress = progress
         try:
-            task(importer)
+            task(Importer(library, progress, capped, tally))
         finally:
             queue.wake()
 
-    st.session_state.importing = Job(work, patience=0.5), importer
+    st.session_state.importing = Job(work, patience=0.5), tally

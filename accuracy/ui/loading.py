@@ -9,17 +9,15 @@ import chess
 import numpy as np
 import streamlit as st
 
-from accuracy import samples
 from accuracy.errors import AccuracyError
 from accuracy.games.entry import Entry
 from accuracy.games.links import Link
 from accuracy.games.openings import name_first_moves
 from accuracy.progress import Progress
 from accuracy.text import counted
-from accuracy.ui import visitor
 from accuracy.ui.intake import Wanted, interpret
 from accuracy.ui.jobs import Job, watch
-from accuracy.ui.open_game import open_game
+from accuracy.ui.open_game import open_game, open_stored
 from accuracy.ui.widgets import error, literal, picked_row
 
 if TYPE_CHECKING:
@@ -95,12 +93,9 @@ def follow_address() -> None:
     ply = int(number) if re.fullmatch("[0-9]{1,4}", number) else None
     if stored := re.fullmatch("(library|sample):([0-9]{1,15})", address):
         try:
-            source = visitor.library().game if stored[1] == "library" else samples.game
-            game = source(int(stored[2]))
+            open_stored(stored[1], int(stored[2]), ply or 0)
         except AccuracyError as problem:
             st.session_state.problems = [str(problem)]
-        else:
-            open_game(game, ply, game.mover(ply) if ply else None, address)
     elif wanted := interpret("review", address, links_only=True):
         load(wanted, ply)
 

@@ -126,6 +126,17 @@ def open_game(
         opened.analyse(Effort.STANDARD)
 
 
+def open_at(game: Game, ply: int, address: str | None = None) -> None:
+    """Shows a move from the side that played it."""
+    open_game(game, ply, game.mover(ply) if ply else None, address)
+
+
+def open_stored(source: str, game_id: int, ply: int) -> None:
+    """`source` is `library` or `sample`."""
+    game = visitor.library().game(game_id) if source == "library" else samples.game(game_id)
+    open_at(game, ply, f"{source}:{game_id}")
+
+
 def _own_library() -> Library | None:
     with suppress(LibraryError):
         return visitor.library()
