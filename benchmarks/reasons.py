@@ -1,83 +1,73 @@
 """How many blunders get a concrete reason, and how many reasons a search ten times deeper upsets.
 
-A reason is contradicted if, searched again with ten times the nodes:
-- the move is no worse than the better move; or
-- a claimed mate or draw is gone; or
-- the line that starts as the reason says wins no material, and does not mate either.
+    .venv/bin/python benchmarks/reasons.py [published|other]
 
-The rule for shaky claims was chosen on the first 40 games, so the rest are also counted alone.
+The rules were chosen on the games of `published.ndjson`. The others are from `evals.pgn.gz`.
+
+The moves that a reason names are searched again with ten times the nodes. It is contradicted if
+the move played is then no worse than the better one, or if the new line does not show the claim.
 """
 
+import sys
 from collections import Counter
+from itertools import islice
 
+from chess.engine import Cp
 from common import data, games_in
 
 from accuracy import Analyser, Judgement, Options
+from accuracy.coach.claims import Kind, gap, mates
 from accuracy.coach.coaching import REASON_NODES, explain_flags
 from accuracy.coach.exchanges import settle
 from accuracy.coach.probe import Probe, after
-from accuracy.coach.reasons import Kind, gap, mates
 
 DEEPER = 10 * REASON_NODES
+GAMES = {
+    "published": lambda: games_in(data("published.ndjson")),
+    "other": lambda: islice((g for g in games_in(data("evals.pgn.gz"), 23) if g.analysis), 100),
+}
 
 
 def objection(probe, board, played, better, reason):
     line, best = probe.moves([(board, played), (board, better)], DEEPER)
     if gap(best.score, line.score) <= 0:
         return "no worse"
-    match reason.kind:
-        case Kind.ALLOWS_MATE:
-            holds = mates(-line.score)
-        case Kind.MISSES_MATE:
-            holds = mates(best.score)
-        case Kind.ALLOWS_DRAW:
-            holds = abs(line.score.score(mate_score=10_000)) <= 20
-        case Kind.MISSES_MATERIAL:
-            holds = mates(best.score) or settle(board, best.moves).gain > 0
-        case Kind.LOSES_MATERIAL:
-            score, moves = -line.score, line.moves
-            if moves[:2] != reason.line[:2]:
-                [named] = probe.moves([(after(board, played), reason.line[1])], DEEPER)
-                score, moves = named.score, [played, *named.moves]
-            holds = mates(score) or settle(board, moves).gain < 0
-    return None if holds else "not shown"
+    # From here on, scores and gains are those of the side that the reason says can profit.
+    sign, score, moves = (1, *best) if reason.is_miss else (-1, -line.score, line.moves)
+    named = reason.named_moves
+    if reason.kind in (Kind.MATERIAL, Kind.MATE_THREAT) and moves[: len(named)] != named:
+        [reply] = probe.moves([(after(board, played), named[1])], DEEPER)
+        score, moves = reply.score, [played, *reply.moves]
+    holds = {
+        Kind.MATE: mates(score),
+        Kind.DRAW: abs(gap(score, Cp(0))) <= 20,
+        Kind.MATERIAL: mates(score) or sign * settle(board, moves).gain > 0,
+        Kind.PAWN_ENDING: score > Cp(300),
+        Kind.MATE_THREAT: -score < best.score,
+    }
+    return None if holds[reason.kind] else "not shown"
 
 
-def report(title, results):
-    concrete = [found for kind, found in results if kind != Kind.GENERAL]
-    upset = Counter(filter(None, concrete))
-    print(
-        f"{title}: {len(concrete)} of {len(results)} blunders concrete "
-        f"({len(concrete) / len(results):.1%}), "
-        f"{upset.total()} contradicted ({upset.total() / len(concrete):.1%}) {dict(upset)}"
-    )
-
-
-def main():
-    by_game = []
+def main(name="published"):
+    kinds, upset = Counter(), Counter()
     with Analyser() as analyser:
-        for game in games_in(data("published.ndjson")):
-            review, probe = (
-                Options().review(game, game.analysis),
-                Probe(analyser, game.analysis.scale),
-            )
+        for game in GAMES[name]():
+            review = Options().review(game, game.analysis)
+            probe = Probe(analyser, game.analysis.scale)
             blunders = [move for move in review.flagged() if move.judgement == Judgement.BLUNDER]
             coaching = explain_flags(review, probe, blunders)
-            by_game.append([])
             for ply, reason in coaching.reasons.items():
-                found = None
-                if reason.kind != Kind.GENERAL:
-                    moves = game.moves[ply - 1], coaching.better[ply][0]
-                    found = objection(probe, game.board(ply - 1), *moves, reason)
-                by_game[-1].append((reason.kind, found))
-                if found:
-                    print(
-                        f"{game.tags['GameId']} {game.label(ply)}: {reason.text} ({found})",
-                        flush=True,
-                    )
-    for title, games in (("All games", by_game), ("After the first 40", by_game[40:])):
-        report(title, [result for results in games for result in results])
+                kinds[reason.kind.name] += 1
+                if reason.kind == Kind.GENERAL:
+                    continue
+                moves = game.moves[ply - 1], coaching.better[ply][0]
+                if found := objection(probe, game.board(ply - 1), *moves, reason):
+                    upset[found] += 1
+                    print(f"{game.label(ply)}: {reason.text} ({found})", flush=True)
+    concrete = kinds.total() - kinds[Kind.GENERAL.name]
+    print(f"{concrete} of {kinds.total()} concrete ({concrete / kinds.total():.1%}) {dict(kinds)}")
+    print(f"{upset.total()} contradicted ({upset.total() / concrete:.1%}) {dict(upset)}")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

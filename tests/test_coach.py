@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import chess
 import pytest
 from chess.engine import Cp, Mate
@@ -5,10 +7,11 @@ from helpers import EVALUATED, OPERA, game_of, pgn
 
 from accuracy import Effort, Options, review_game, samples
 from accuracy.coach import context, story
+from accuracy.coach.claims import Comparison, claims, general_reason
 from accuracy.coach.coaching import coach, explain_flags
 from accuracy.coach.probe import Variation
 from accuracy.coach.puzzles import judge_answer, make_puzzle
-from accuracy.coach.reasons import Comparison, claims, explain
+from accuracy.coach.reasons import explain
 from accuracy.coach.trying import try_move
 from accuracy.games.replay import play_line
 
@@ -97,6 +100,42 @@ def scored(*cps, result="0-1"):
             ("e4 e5", 30),
             "Gives up 9 points of Win%: 1. e4 was better.",
         ),
+        (
+            "6k1/8/8/8/1q6/8/6P1/QR5K b - - 0 1",
+            ("Qf8 Qa2+ Kh7", -900),
+            ("Qh4+ Kg1 Qf2+ Kh2 Qh4+ Kg1", 0),
+            "Misses 1… Qh4+, which draws by repetition.",
+        ),
+        (
+            "8/8/6pk/8/r7/8/6K1/5R2 w - - 0 1",
+            ("Rf4 Rxf4 Kg3 Kg5", -2000),
+            ("Kh3 g5", 0),
+            "Hangs the rook on f4: 1… Rxf4 takes it.",
+        ),
+        (
+            "8/8/6pk/8/r7/6K1/8/5R2 w - - 0 1",
+            ("Rf4 Rxf4 Kxf4 Kh5", -700),
+            ("Kh3 g5", 0),
+            "Allows a lost pawn ending.",
+        ),
+        (
+            "8/8/6pk/8/r4R2/6K1/8/8 b - - 0 1",
+            ("Ra5 Rb4", 0),
+            ("Rxf4 Kxf4 Kh5", 700),
+            "Misses 1… Rxf4, which leads to a won pawn ending.",
+        ),
+        (
+            "3q1rk1/5ppp/8/8/6n1/8/5PPP/3Q1RK1 w - - 0 1",
+            ("Re1 Qh4 h3", -400),
+            ("h3 Nf6", -300),
+            "Gives up 9 points of Win%: 1. h3 was better.",
+        ),
+        (
+            "3q1rk1/5ppp/8/8/6n1/8/5PPP/2Q2RK1 w - - 0 1",
+            ("Qb1 Qh4 h3", -400),
+            ("h3 Nf6", -300),
+            "Allows 1… Qh4, which threatens mate on h2.",
+        ),
         # An even trade, and a line that stops in the middle of one, lose nothing.
         (
             "3rk3/8/8/8/8/8/8/3RK3 w - - 0 1",
@@ -114,7 +153,7 @@ def scored(*cps, result="0-1"):
 )
 def test_a_reason_states_what_the_line_shows(fen, played, best, text):
     comparison = Comparison(chess.Board(fen), line(fen, *played), line(fen, *best), 9)
-    assert next(claims(comparison)).text == text
+    assert next(claims(comparison), general_reason(comparison)).text == text
 
 
 def test_a_loss_that_a_good_defence_avoids_is_not_claimed(probe):
@@ -123,6 +162,14 @@ def test_a_loss_that_a_good_defence_avoids_is_not_claimed(probe):
     comparison = Comparison(chess.Board(), careless, line(fen, "e4 e5", 30), 9)
     assert next(claims(comparison)).text.startswith("Loses a pawn")
     assert explain([comparison], probe)[0].text.startswith("Gives up 9 points")
+
+
+def test_another_reply_is_tried_where_the_first_shows_nothing(probe):
+    fen = "4k3/pp6/2p5/8/8/2N5/PP6/4K3 w - - 0 1"
+    quiet = line(fen, "Nd5 Kd7 Nc3 Kd6", -300)
+    comparison = Comparison(chess.Board(fen), quiet, line(fen, "Kd2 Kd7", 300), 50)
+    assert not list(claims(comparison))
+    assert explain([comparison], probe)[0].text == "Hangs the knight on d5: 1… cxd5 takes it."
 
 
 def test_bare_evaluations_get_their_better_move_and_reason_from_the_engine(probe):
@@ -216,3 +263,15 @@ def test_any_mate_is_accepted(probe):
 
 def test_a_good_move_makes_no_puzzle(probe):
     assert make_puzzle(game_of("1. e4"), 1, probe) is None
+
+
+def test_a_position_is_searched_once_however_many_ask(probe, monkeypatch):
+    pool, searched = probe.analyser.pool(), []
+    run = pool.run
+    monkeypatch.setattr(pool, "run", lambda tasks, *a: searched.extend(tasks) or run(tasks, *a))
+    boards = [game_of(OPERA).board(ply) for ply in range(4)]
+    with ThreadPoolExecutor(5) as threads:
+        first, *others = threads.map(lambda _: probe.best(boards[:3], 100_000), range(5))
+    assert others == [first] * 4
+    assert probe.best(boards[1:], 100_000)[:2] == first[1:]
+    assert len(searched) == 4

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import chess
 
+from accuracy.coach.claims import Comparison, Reason
 from accuracy.coach.motifs import hangs
 from accuracy.coach.probe import Probe
-from accuracy.coach.reasons import Comparison, Reason, explain
+from accuracy.coach.reasons import explain
 from accuracy.games.replay import play_line
 from accuracy.metric.formula import LICHESS
 from accuracy.review import MoveReview, Review

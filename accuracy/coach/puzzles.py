@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import chess
 
+from accuracy.coach.claims import Comparison, Reason, mates
 from accuracy.coach.coaching import ONLY_MOVE_MARGIN
 from accuracy.coach.probe import Probe, Variation
-from accuracy.coach.reasons import Comparison, Reason, explain, mates
+from accuracy.coach.reasons import explain
 from accuracy.games.game import Game
 from accuracy.metric.formula import LICHESS
 from accuracy.metric.judgement import Judgement

@@ -8,8 +8,8 @@ from chess.engine import Cp
 
 from accuracy.charts.game import move_times, win_curve
 from accuracy.coach import context, story
+from accuracy.coach.claims import Kind
 from accuracy.coach.coaching import Coaching
-from accuracy.coach.reasons import Kind
 from accuracy.coach.trying import Tried
 from accuracy.games.analysis import show
 from accuracy.games.replay import numbered
@@ -102,7 +102,7 @@ def _lines_of_flag(review: Review, coaching: Coaching, ply: int) -> dict[str, li
     reason = coaching.reasons.get(ply)
     if reason is None or reason.kind == Kind.GENERAL:
         return {"Better": better}
-    if reason.kind in (Kind.MISSES_MATE, Kind.MISSES_MATERIAL):
+    if reason.is_miss:
         return {"Better": ucis(reason.line)}
     return {"Why": ucis(reason.line), "Better": better}
 
