@@ -145,9 +145,11 @@ def test_a_game_past_a_limit_is_refused_and_the_next_is_read(moves, cause):
     assert following == 7
 
 
-def test_an_endless_game_is_given_up():
+@pytest.mark.parametrize("filling", ["x", "\0", "\u200b" * 99 + " "])
+def test_an_endless_game_is_given_up(filling):
+    block = filling * (1_000_000 // len(filling))
     with pytest.raises(Exception, match="No game follows"):
-        list(pgn_entries(Cursor(chain([pgn("1. e4 {")], repeat("x" * 1_000_000)))))
+        list(pgn_entries(Cursor(chain([pgn("1. e4 {")], repeat(block)))))
 
 
 def test_deep_json_and_nested_archives_are_refused():

@@ -9,6 +9,9 @@ from accuracy import limits
 from accuracy.errors import InputError
 
 TOO_LARGE = f"The game is larger than the limit of {limits.GAME_CHARACTERS:,} characters."
+_NOTHING_FOLLOWS = (
+    f"No game follows within {limits.SKIPPED_CHARACTERS:,} characters, so the rest was not read."
+)
 
 _BLOCK = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "latin_1"]
@@ -47,6 +50,7 @@ class Cursor:
         self.text = ""
         self.at = 0
         self.exhausted = False
+        self._padding = 0
 
     @property
     def unread(self) -> int:
@@ -59,9 +63,13 @@ class Cursor:
             self.exhausted = True
             return False
         block = block.encode(errors="replace").decode()  # JSON can hold half a character
-        block = block.replace("\r\n", "\n").replace("\r", "\n")
+        size, block = len(block), block.replace("\r\n", "\n").replace("\r", "\n")
         for invisible in "\ufeff\u200b\u200e\u200f\u00ad\0\x1a":
             block = block.replace(invisible, "")
+        # What is dropped counts towards no game's size, so it needs a limit of its own.
+        self._padding = self._padding + size if len(block) < size // 8 else 0
+        if self._padding > limits.SKIPPED_CHARACTERS:
+            raise InputError(_NOTHING_FOLLOWS)
         self.text, self.at = self.text[self.at :] + block, 0
         return True
 
@@ -73,8 +81,7 @@ class Cursor:
             kept = max(self.at, len(self.text) - 100)
             skipped, self.at = skipped + kept - self.at, kept
             if skipped > limits.SKIPPED_CHARACTERS:
-                limit = f"{limits.SKIPPED_CHARACTERS:,} characters"
-                raise InputError(f"No game follows within {limit}, so the rest was not read.")
+                raise InputError(_NOTHING_FOLLOWS)
             if not self.extend():
                 self.at = len(self.text)
                 return
