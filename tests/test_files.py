@@ -145,7 +145,7 @@ def test_a_game_past_a_limit_is_refused_and_the_next_is_read(moves, cause):
     assert following == 7
 
 
-@pytest.mark.parametrize("filling", ["x", "\0", "\u200b" * 99 + " "])
+@pytest.mark.parametrize("filling", ["x", "\0", "\u200b" * 9 + " "])
 def test_an_endless_game_is_given_up(filling):
     block = filling * (1_000_000 // len(filling))
     with pytest.raises(Exception, match="No game follows"):
