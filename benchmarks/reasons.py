@@ -24,7 +24,7 @@ from accuracy.coach.probe import Probe, after
 DEEPER = 10 * REASON_NODES
 GAMES = {
     "published": lambda: games_in(data("published.ndjson")),
-    "other": lambda: islice((g for g in games_in(data("evals.pgn.gz"), 23) if g.analysis), 100),
+    "other": lambda: islice((g for g in games_in(data("evals.pgn.gz"), 33) if g.analysis), 70),
 }
 
 

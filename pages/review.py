@@ -10,7 +10,6 @@ from accuracy.metric.formula import LICHESS
 from accuracy.metric.ratings import BAND_WIDTH, QUANTILES, band_name
 from accuracy.review import Review, game_rating
 from accuracy.ui import loading, open_game, visitor
-from accuracy.ui.access import is_shared
 from accuracy.ui.intake import intake
 from accuracy.ui.jobs import watch
 from accuracy.ui.review_board import review_board
@@ -97,6 +96,4 @@ if review:
         if (job := opened.explaining) and job.error and not isinstance(job.error, CancelledError):
             error(f"The flags cannot be explained. {job.error}")
         elif job and (job.is_running or opened.coaching is not coaching):
-            # Every visitor waits for this, so on a shared server it must not ask often.
-            every = 3 if is_shared() else 0.5
-            watch(job, "reasons", lambda: opened.coaching is not coaching, every)
+            watch(job, "reasons", lambda: opened.coaching is not coaching, every=1)

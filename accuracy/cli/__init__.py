@@ -16,7 +16,6 @@ def main() -> None:
     from accuracy.errors import AccuracyError
 
     gc.freeze()
-    gc.set_threshold(20_000)
     gc.enable()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -26,6 +25,8 @@ def main() -> None:
     arguments = sys.argv[1:]
     is_option = not arguments or arguments[0].startswith("-")
     serves = is_option and {"-h", "--help", "--version"}.isdisjoint(arguments[:1])
+    if not serves and arguments[:1] != ["serve"]:
+        gc.set_threshold(20_000)  # quicker, but a server's garbage would linger
     try:
         # Given no arguments, Click reads them itself, and expands *.pgn on Windows.
         app(["serve", *arguments] if serves else None, prog_name="accuracy")
