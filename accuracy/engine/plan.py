@@ -18,7 +18,7 @@ from accuracy.games.analysis import Analysis
 from accuracy.games.game import Game
 from accuracy.progress import Progress
 
-PLAN_VERSION = 1  # raise it with any change to the scores, since it keys the cache
+PLAN_VERSION = 2  # raise it with any change to the scores, since it keys the cache
 
 
 class Effort(StrEnum):
@@ -38,13 +38,15 @@ class Plan(NamedTuple):
 
 
 PLANS = {
-    Effort.FAST: Plan((Round(4_000, 1), Round(35_000, 0.62)), 60_000),
-    Effort.STANDARD: Plan((Round(4_000, 1), Round(25_000, 0.85), Round(128_000, 0.34)), 200_000),
-    Effort.DEEP: Plan((Round(4_000, 1), Round(110_000, 0.95), Round(640_000, 0.45)), 1_000_000),
+    Effort.FAST: Plan((Round(4_000, 1), Round(20_000, 0.75), Round(60_000, 0.12)), 60_000),
+    Effort.STANDARD: Plan((Round(4_000, 1), Round(26_000, 0.88), Round(130_000, 0.33)), 200_000),
+    Effort.DEEP: Plan((Round(4_000, 1), Round(130_000, 0.95), Round(640_000, 0.42)), 1_000_000),
 }
 RUN_LENGTH = 16  # neighbours that share a hash table
 _TASK_NODES = 700_000  # bounds how long a task keeps more urgent ones waiting
 _MATE_ROUNDS = 6
+# Such a score beside a mate is nearly always a mate too, so it gets a longer second search.
+_CRUSHING_CP, _SECOND_MATE_SEARCH = 1100, 4
 
 _Searches = list[tuple[int, int]]  # positions and nodes
 
@@ -102,17 +104,20 @@ def _most_wanted(survey: Survey, share: float) -> list[int]:
         wanted = priorities(survey.evidence(), survey.estimate())[positions]
         # A short game is cheap, and each of its moves weighs more.
         positions = positions[
-            np.argsort(-wanted, kind="stable")[: max(round(share * survey.size), 10)]
+            np.argsort(-wanted, kind="stable")[: max(round(share * survey.size), 8)]
         ]
     return [int(position) for position in positions]
 
 
 def _mate_checks(survey: Survey, nodes: int) -> list[_Searches]:
     """Otherwise the move between two searches takes the blame when only one sees the mate."""
-    return [
-        [(seer, int(min(survey.nodes[seer], nodes // 4))), (blind, nodes)]
-        if survey.searchable[seer] and seer > blind
-        else [(blind, nodes)]
-        for seer, blind in survey.disputed_mates()
-        if survey.searchable[blind] and survey.nodes[blind] < nodes
-    ]
+    cp, runs = survey.estimate(), []
+    for seer, blind in survey.disputed_mates():
+        is_second = survey.nodes[blind] >= nodes and abs(cp[blind]) >= _CRUSHING_CP
+        wanted = nodes * _SECOND_MATE_SEARCH if is_second else nodes
+        if survey.searchable[blind] and survey.nodes[blind] < wanted:
+            # Searched first, the later position leaves its mate in the hash table.
+            helps = survey.searchable[seer] and seer > blind
+            hint = (seer, int(min(survey.nodes[seer], nodes // 4)))
+            runs.append([hint, (blind, wanted)] if helps else [(blind, wanted)])
+    return runs

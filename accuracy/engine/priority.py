@@ -9,14 +9,16 @@ from accuracy.metric.winning import logistic
 
 # The logarithm of a score's expected error in Win%, fitted by `scripts/fit_search.py`.
 ERROR_WEIGHTS = {
-    "constant": -0.39,
+    "constant": -0.59,
     "nodes": -0.06,
     "change between depths": 0.16,
-    "out of the opening": 0.37,
+    "out of the opening": 0.43,
     "swing": 0.11,
-    "material": -0.30,
+    "material": -0.32,
 }
-_NEAR_A_FLAG, _BAD_MOVE, _DECIDED, _BESIDE_A_MATE = 10, 2, 0.1, 20
+# What hangs on a move, where one at the threshold of a flag or a blunder counts 1.
+_BAD_MOVE, _ANY_MOVE, _BESIDE_A_MATE = 0.25, 0.04, 1
+_AFTER_THE_BEST_MOVE, _IN_A_MATE = 0.4, 0.1
 
 
 def error_terms(evidence: Evidence) -> dict[str, Floats]:
@@ -33,20 +35,24 @@ def error_terms(evidence: Evidence) -> dict[str, Floats]:
 
 
 def priorities(evidence: Evidence, cp: Floats) -> Floats:
-    """A score's likely error, times what hangs on it. `cp` is the estimate so far."""
+    """What hangs on the moves to and from each position. `cp` is the estimate so far.
+
+    Stakes belong to moves, so that both ends of one are searched alike and their errors cancel.
+    """
     changes = error_terms(evidence)
     error = 1.25 * np.exp(sum(weight * changes[name] for name, weight in ERROR_WEIGHTS.items()))
-    win = logistic(cp, LICHESS.slope)
-    drop = previous(win) + win - 100  # of the move that led to each position
-    doubt = 1.5 * np.hypot(error, previous(error))
-    thresholds = LICHESS.inaccuracy, LICHESS.blunder
-    near_a_flag = sum(np.exp(-(((drop - t) / doubt) ** 2) / 2) / doubt for t in thresholds)
+    own = logistic(cp, LICHESS.slope) - 50
+    drop = previous(own) + own  # of the move that led to each position
+    steepness = np.sqrt(1 - (np.minimum(np.abs(own), np.abs(previous(own))) / 50) ** 2)
+    doubt = np.hypot(error, previous(error)) * np.maximum(steepness, 0.1)
+    near_a_flag = np.exp(-1.2 * np.abs(drop - LICHESS.inaccuracy) / doubt)
+    near_a_flag += np.exp(-0.75 * np.abs(drop - LICHESS.blunder) / doubt)
+    stake = near_a_flag * np.where(previous(evidence.played_best), _AFTER_THE_BEST_MOVE, 1)
     # The worst moves dominate the harmonic mean.
-    stake = _NEAR_A_FLAG * near_a_flag + _BAD_MOVE * (drop / 30).clip(0, 1.5) ** 2
+    stake += doubt * (_ANY_MOVE + _BAD_MOVE * (drop / 30).clip(0, 1.5) ** 2)
     stake[0] = 0
-    priority = error**1.5 * (1 + stake + following(stake, 0))
-    priority *= np.where(np.abs(cp) > 1.1 * LICHESS.ceiling_cp, _DECIDED, 1)
     # Flags for allowing and missing a mate depend on where exactly it begins.
     mate = is_mate(cp)
     beside_a_mate = ~mate & (previous(mate) | np.append(mate[1:], False))
+    priority = (stake + following(stake, 0)) * np.where(mate, _IN_A_MATE, 1)
     return np.where(evidence.settled, 0, priority + _BESIDE_A_MATE * beside_a_mate)

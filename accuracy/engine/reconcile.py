@@ -23,18 +23,19 @@ WEIGHTS = {
     "earlier depths": 0.11,
     "next, after the best move": 0.27,
     "next, after a gain": 0.42,
-    "second next, after two best moves": 0.11,
-    "previous, before the best move": 0.49,
-    "previous, before a gain": 0.54,
+    "second next, after two best moves": 0.10,
+    "previous, before the best move": 0.48,
+    "previous, before a gain": 0.52,
 }
 # Debian's Stockfish judges some advantages differently from the versions that Lichess has run.
 WEIGHTS_BY_ENGINE = {
     "Stockfish 15.1": {
-        "advantage": 0.06,
-        "large advantage": -0.10,
-        "small advantage": -0.26,
+        "advantage": 0.03,
+        "large advantage": -0.07,
+        "small advantage in the opening": -0.70,
         "advantage with many pieces": -0.06,
-        "being White": -0.21,
+        "being White": -0.18,
+        "being White in the first moves": 0.73,
     }
 }
 
@@ -72,6 +73,7 @@ def terms(evidence: Evidence) -> dict[str, Floats]:
     to_next = 2 * variance / (variance + following(variance, variance[-1]))
     to_previous = 2 * variance / (variance + previous(variance))
     near_level = np.exp(-np.abs(own) / 8)
+    ply = np.arange(len(own)) + evidence.first_ply
     return {
         "earlier depths": leads[:, 1:].mean(axis=1) - own,
         "next, after the best move": to_next * best * ahead,
@@ -81,9 +83,10 @@ def terms(evidence: Evidence) -> dict[str, Floats]:
         "previous, before a gain": to_previous * ~was_best * np.maximum(behind, 0),
         "advantage": own,
         "large advantage": own**3 / 2500,
-        "small advantage": own * near_level,
+        "small advantage in the opening": own * near_level * np.exp(-ply / 12),
         "advantage with many pieces": own * (evidence.material - 50) / 50,
         "being White": evidence.sign * near_level,
+        "being White in the first moves": evidence.sign * np.exp(-ply / 3),
     }
 
 
