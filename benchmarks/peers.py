@@ -171,10 +171,13 @@ def main():
     results = (
         json.loads(settings.keep.read_text()) if settings.keep and settings.keep.exists() else {}
     )
-    for tool in settings.tools:
-        results[tool] = [measure(tool, game, settings) for game in games[: settings.games]]
-        if settings.keep:
-            settings.keep.write_text(json.dumps(results))
+    results |= {tool: [] for tool in settings.tools}
+    # The tools take turns, since a machine's speed drifts from one minute to the next.
+    for game in games[: settings.games]:
+        for tool in settings.tools:
+            results[tool].append(measure(tool, game, settings))
+    if settings.keep:
+        settings.keep.write_text(json.dumps(results))
     print(
         "| Tool | Seconds a game | Error | Bias | Flag F1 | Blunder F1 |\n|---|--:|--:|--:|--:|--:|"
     )

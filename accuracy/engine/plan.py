@@ -38,7 +38,7 @@ class Plan(NamedTuple):
 
 
 PLANS = {
-    Effort.FAST: Plan((Round(4_000, 1), Round(20_000, 0.75), Round(60_000, 0.12)), 60_000),
+    Effort.FAST: Plan((Round(4_000, 1), Round(18_000, 0.75), Round(60_000, 0.12)), 50_000),
     Effort.STANDARD: Plan((Round(4_000, 1), Round(26_000, 0.88), Round(130_000, 0.33)), 200_000),
     Effort.DEEP: Plan((Round(4_000, 1), Round(130_000, 0.95), Round(640_000, 0.42)), 1_000_000),
 }
