@@ -58,6 +58,15 @@ def review_page(page, folder):
     games = [g for g in islice(games_in(data("published.ndjson")), 50, None) if g.plies >= 50][:3]
     lines = data("published.ndjson").read_text().splitlines()[80:83]
     waits("Paste an evaluated game", page, ".av-moves", [lambda t=t: paste(page, t) for t in lines])
+    lines = data("published.ndjson").read_text().splitlines()[83:88]
+    pastes = [lambda text=text: paste(page, text) for text in lines]
+    waits(
+        "Paste an evaluated game, to its first reasons",
+        page,
+        ".av-report td:last-child",
+        pastes,
+        ".",
+    )
     pastes = [lambda game=game: paste(page, to_pgn(game)) for game in games]
     waits("Paste to the provisional curve", page, ".av-moves", pastes)
     waits("Paste a cached game", page, ".av-moves", pastes)

@@ -10,7 +10,7 @@ from accuracy.review import MoveReview, Review
 from accuracy.text import counted, whole
 
 # The typical error of one search in a flagged move's loss, in points of Win%: see docs/engine.md.
-ENGINE_NOISE = 1.4
+ENGINE_NOISE = 1.5
 _STILL_IN_IT = 40  # Win%
 _SLIDE_POINTS, _SLIDE_MOVES = 15, 3
 

@@ -19,6 +19,7 @@ from accuracy.games.analysis import Analysis
 from accuracy.games.game import Game
 from accuracy.library.store import Library
 from accuracy.metric.formula import Formula
+from accuracy.metric.judgement import Judgement
 from accuracy.progress import Progress
 from accuracy.review import Review
 from accuracy.ui import services, visitor
@@ -90,10 +91,12 @@ class OpenGame:
 
         def work(progress: Progress) -> None:
             probe = Probe(services.analyser(), review.analysis.scale, Priority.COACH, progress)
-            progress.report("Looking for the reasons behind the flags…", 0.1)
-            reasons = explain_flags(review, probe)
-            progress.report("Looking for only moves…", 0.7)
-            self.coaching = reasons
+            # The worst first. Each pass finds the earlier one's searches in the cache.
+            for done, least in enumerate(reversed(Judgement)):
+                progress.report("Looking for the reasons behind the flags…", (done + 0.4) / 4)
+                flagged = [move for move in review.flagged() if (move.judgement or 0) >= least]
+                self.coaching = reasons = explain_flags(review, probe, flagged)
+            progress.report("Looking for only moves…", 0.85)
             self.coaching = replace(reasons, only_moves=find_only_moves(review, probe))
 
         self._explained, self.explaining = review, Job(work)
