@@ -39,6 +39,13 @@ def test_an_export_reads_back_the_same_and_exports_the_same(text):
     assert_survives(review_game(text, Options(effort=Effort.FAST)))
 
 
+@pytest.mark.parametrize("aside", ["[a) Mine, b) 2. Nf3]", "[Mine :(]", "[Mine) } {too}]"])
+def test_an_aside_with_stray_brackets_is_exported_as_a_comment(aside):
+    review = review_game(f"1. e4 {{[%eval 0.2]}} {aside} e5 {{[%eval 0.3]}} *")
+    assert_survives(review)
+    assert "Mine" in "".join(chess.pgn.read_game(io.StringIO(exported(review))).next().comments)
+
+
 def test_real_games_survive_an_export(data):
     for name in ("published.ndjson", "evals.pgn.gz"):
         for _, review in review_games(islice(read_games(data / "lichess" / name), 1, 30)):

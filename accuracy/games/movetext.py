@@ -1,6 +1,7 @@
 """Normalising movetext: from what people write to a list of moves for python-chess."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import chess
@@ -73,7 +74,7 @@ def parse_movetext(text: str, start: chess.Board) -> Movetext:
         elif kind == "glyph":
             line.notes[-1].append(f"${_GLYPHS[value]}" if value in _GLYPHS else value.lstrip("\\"))
         elif kind == "remark":
-            line.notes[-1].append("{" + re.sub("[{}]", "", value.lstrip(";%")) + "}")
+            line.notes[-1].append(_as_comment(value.lstrip(";%")))
         elif kind == "open":
             at = _end_of_variation(text, token.start(), line, start)
             line.notes[-1].append(f"({text[token.end() : at - 1]})")
@@ -98,7 +99,15 @@ def parse_movetext(text: str, start: chess.Board) -> Movetext:
 
 def split_notes(text: str) -> list[str]:
     """The glyphs, comments and variations in one of `Game.notes`."""
-    return parse_movetext(text, chess.Board()).notes[0]
+    with suppress(GameError):
+        if " ".join(notes := parse_movetext(text, chess.Board()).notes[0]) == text:
+            return notes
+    # An aside in square brackets need not balance its round ones, as in [a) or b)].
+    return [_as_comment(text)]
+
+
+def _as_comment(text: str) -> str:
+    return "{" + re.sub("[{}]", "", text) + "}"
 
 
 class _Numbers:
