@@ -183,7 +183,7 @@ def test_an_only_move_earns_credit_and_a_recapture_does_not(probe):
     review = review_game(OPERA, Options(effort=Effort.FAST))
     praised = {review.game.label(ply) for ply in coach(review, probe).only_moves}
     assert "10. Nxb5" in praised or "16. Qb8+" in praised
-    assert not praised & {"5. Qxf3", "5… dxe5", "11. Bxb5+", "13… Rxd7"}
+    assert not praised & {"5. Qxf3", "5… dxe5", "11. Bxb5+", "13… Rxd7", "17. Rd8#"}
 
 
 def test_the_turning_point_is_the_last_chance_thrown_away():

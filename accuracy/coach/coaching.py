@@ -6,7 +6,7 @@ import chess
 
 from accuracy.coach.claims import Comparison, Reason
 from accuracy.coach.motifs import hangs
-from accuracy.coach.probe import Probe
+from accuracy.coach.probe import Probe, after
 from accuracy.coach.reasons import explain
 from accuracy.games.replay import play_line
 from accuracy.metric.formula import LICHESS
@@ -99,7 +99,9 @@ def _could_earn_credit(move: MoveReview, board: chess.Board) -> bool:
 
 
 def _is_obvious(board: chess.Board, move: chess.Move) -> bool:
-    """Taking back, or taking what hangs, earns no praise."""
+    """Taking back, taking what hangs, or mate in one earns no praise."""
+    if after(board, move).is_checkmate():
+        return True
     if not board.is_capture(move) or not board.move_stack:
         return hangs(board, move)
     earlier = board.copy(stack=1)
