@@ -258,3 +258,11 @@ def test_a_download_with_the_wrong_digest_is_not_kept(release):
     with pytest.raises(EngineError, match="wrong SHA-256"):
         install.install_stockfish(installed_path(), Progress())
     assert not list(installed_path().parent.iterdir())
+
+
+def test_several_lines_are_different_moves_in_order_wherever_the_search_stops(probe):
+    game = game_of(OPERA)
+    for nodes in (5_000, 9_000, 14_000):
+        for lines in probe.best([game.board(ply) for ply in range(game.plies)], nodes, lines=3):
+            assert len({line.moves[0] for line in lines}) == len(lines)
+            assert [line.score for line in lines] == sorted((v.score for v in lines), reverse=True)

@@ -107,20 +107,24 @@ class Engine:
         self._set("MultiPV", str(search.lines))
         moves = f" moves {search.moves}" if search.moves else ""
         lines: dict[int, Line] = {}
+        finished: dict[str, Line] = {}
         for text in self._ask(f"position fen {fen}{moves}\ngo nodes {search.nodes}", "bestmove"):
             if not (info := _INFO.match(text)):
                 continue
             rank, value = int(info["rank"] or 1), int(info["value"])
             if info["unit"] == "mate":
                 value = (MATE if value > 0 else -MATE) - value
-            if info["bound"] and rank in lines:
-                lines[rank] = lines[rank]._replace(bound=value)
+            move = info["moves"].partition(" ")[0]
+            # Lines change ranks, so among several a bound belongs to its move and not to its rank.
+            last = lines.get(rank) if search.lines == 1 else finished.get(move)
+            if info["bound"] and last:
+                lines[rank] = last._replace(bound=value)
             else:
-                earlier = lines[rank].scores[-3:] if rank in lines else []
-                lines[rank] = Line([*earlier, value], info["moves"])
+                earlier = last.scores[-3:] if last else []
+                lines[rank] = finished[move] = Line([*earlier, value], info["moves"])
         if 1 not in lines:
             raise EngineError("gave no score")
-        return [lines[rank] for rank in sorted(lines)]
+        return sorted(lines.values(), key=lambda line: -line.score)
 
     def _set(self, option: str, value: str) -> None:
         if self._options.get(option, value) != value:
