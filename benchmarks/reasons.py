@@ -2,7 +2,7 @@
 
     .venv/bin/python benchmarks/reasons.py [published|other]
 
-The rules were chosen on the games of `published.ndjson`. The others are from `evals.pgn.gz`.
+The thresholds were chosen on the games of `published.ndjson`. The others are from `evals.pgn.gz`.
 
 The moves that a reason names are searched again with ten times the nodes. It is contradicted if
 the move played is then no worse than the better one, or if the new line does not show the claim.

@@ -9,6 +9,7 @@ from accuracy import Effort, Options, review_game, samples
 from accuracy.coach import context, story
 from accuracy.coach.claims import Comparison, claims, general_reason
 from accuracy.coach.coaching import coach, explain_flags
+from accuracy.coach.exchanges import settle
 from accuracy.coach.probe import Variation
 from accuracy.coach.puzzles import judge_answer, make_puzzle
 from accuracy.coach.reasons import explain
@@ -162,6 +163,19 @@ def test_a_loss_that_a_good_defence_avoids_is_not_claimed(probe):
     comparison = Comparison(chess.Board(), careless, line(fen, "e4 e5", 30), 9)
     assert next(claims(comparison)).text.startswith("Loses a pawn")
     assert explain([comparison], probe)[0].text.startswith("Gives up 9 points")
+
+
+@pytest.mark.parametrize(
+    ("moves", "gain"),
+    [
+        # Checks and captures never let up, but White is ahead from the first move on.
+        ("Qxg6+ Kh8 Qxf7 Bh6 Rxd4 exd4 Qf6+ Bg7 Qxd8+ Qf8 Qxf8+ Bxf8 Bd3 Kg7", 2),
+        ("Rxd4 exd4 Bxf7+ Kxf7 Qf4+ Kg8", -4),
+    ],
+)
+def test_material_is_counted_through_forcing_play(moves, gain):
+    fen = "3r1bk1/p4p2/1p4p1/4p2p/2BnP1Q1/q5PP/P4PK1/1R1R4 w - - 0 27"
+    assert settle(chess.Board(fen), line(fen, moves, 0).moves).gain == gain
 
 
 def test_another_reply_is_tried_where_the_first_shows_nothing(probe):

@@ -173,16 +173,16 @@ def _material(board: chess.Board, played: Variation, best: Variation, least: int
     ours, better = settle(board, played.moves), settle(board, best.moves)
     if better.gain <= ours.gain:
         return []
-    reasons = [_loses(board, played.moves, ours)] if ours.gain <= -least else []
+    reasons = [_loses(board, played.moves, ours)] if -ours.gain >= least else []
     if better.gain >= least:
         reasons.insert(0 if better.gain > -ours.gain else 1, _misses(board, best.moves, better))
     return reasons
 
 
-def _is_shaky(line: list[chess.Move], outcome: Outcome, plain_plies: int) -> bool:
-    """All but a piece that falls at once, unless the game ends before there is a defence to try."""
-    is_plain = abs(outcome.gain) > 1 and outcome.plies <= plain_plies
-    return not is_plain and len(line) > 2
+def _is_shaky(board: chess.Board, line: list[chess.Move], gain: int) -> bool:
+    """Unless the line begins by taking a piece that hangs, or leaves no defence to try."""
+    is_plain = gain > 1 and len(line) <= 3 and hangs(board, line[0])
+    return not is_plain and not _play(board, line[:1]).is_game_over()
 
 
 def _loses(board: chess.Board, moves: list[chess.Move], outcome: Outcome) -> Reason:
@@ -199,7 +199,7 @@ def _loses(board: chess.Board, moves: list[chess.Move], outcome: Outcome) -> Rea
         text = f"Loses {what} to a {motif.name}: {_named(board, line, motif.at + 1)}."
     else:
         text = f"Loses {what} after {reply}."
-    return Reason(Kind.MATERIAL, text, line, is_shaky=_is_shaky(moves, outcome, 4))
+    return Reason(Kind.MATERIAL, text, line, is_shaky=_is_shaky(position, line[1:], -outcome.gain))
 
 
 def _misses(board: chess.Board, moves: list[chess.Move], outcome: Outcome) -> Reason:
@@ -208,7 +208,9 @@ def _misses(board: chess.Board, moves: list[chess.Move], outcome: Outcome) -> Re
     motif = find_motif(board, line)
     how = f" with a {motif.name}" if motif else ""
     text = f"Misses {first}, which wins {what}{how}."
-    return Reason(Kind.MATERIAL, text, line, is_miss=True, is_shaky=_is_shaky(moves, outcome, 3))
+    return Reason(
+        Kind.MATERIAL, text, line, is_miss=True, is_shaky=_is_shaky(board, line, outcome.gain)
+    )
 
 
 def _play(board: chess.Board, line: list[chess.Move]) -> chess.Board:

@@ -34,9 +34,13 @@ def settle(board: chess.Board, line: list[chess.Move]) -> Outcome:
         if plies == len(line):
             is_quiet = not (value and board.is_attacked_by(board.turn, move.to_square))
         else:
-            is_quiet = not (
-                board.is_capture(line[plies]) or line[plies].promotion or board.is_check()
+            following = line[plies]
+            is_forcing = (
+                board.is_capture(following) or following.promotion or board.gives_check(following)
             )
+            # The side that is ahead may go on forcing matters without putting its gain in doubt.
+            is_ahead = (balance if board.turn == side else -balance) > 0
+            is_quiet = not board.is_check() and (is_ahead or not is_forcing)
         if is_quiet:
             quiet.append(Outcome(balance, plies))
     for index, point in enumerate(quiet):
