@@ -32,7 +32,9 @@ page = st.navigation(pages, position="top")
 st.set_page_config(page_title=f"{page.title} · Accuracy")
 with suppress(AccuracyError):  # the pages that need the library report it
     visitor.queue().wake()
+top = st.empty()
 try:
     page.run()
 except AccuracyError as problem:
-    error(problem)
+    with top:
+        error(problem)
