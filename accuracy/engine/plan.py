@@ -40,7 +40,7 @@ class Plan(NamedTuple):
 PLANS = {
     Effort.FAST: Plan((Round(4_000, 1), Round(18_000, 0.75), Round(60_000, 0.12)), 50_000),
     Effort.STANDARD: Plan((Round(4_000, 1), Round(26_000, 0.88), Round(130_000, 0.33)), 200_000),
-    Effort.DEEP: Plan((Round(4_000, 1), Round(130_000, 0.95), Round(640_000, 0.42)), 1_000_000),
+    Effort.DEEP: Plan((Round(4_000, 1), Round(130_000, 0.95), Round(640_000, 0.39)), 800_000),
 }
 RUN_LENGTH = 16  # neighbours that share a hash table
 _TASK_NODES = 700_000  # bounds how long a task keeps more urgent ones waiting

@@ -107,21 +107,24 @@ class Engine:
         self._set("MultiPV", str(search.lines))
         moves = f" moves {search.moves}" if search.moves else ""
         lines: dict[int, Line] = {}
-        finished: dict[str, Line] = {}
+        reported: dict[str, Line] = {}
         for text in self._ask(f"position fen {fen}{moves}\ngo nodes {search.nodes}", "bestmove"):
             if not (info := _INFO.match(text)):
                 continue
             rank, value = int(info["rank"] or 1), int(info["value"])
             if info["unit"] == "mate":
                 value = (MATE if value > 0 else -MATE) - value
-            move = info["moves"].partition(" ")[0]
-            # Lines change ranks, so among several a bound belongs to its move and not to its rank.
-            last = lines.get(rank) if search.lines == 1 else finished.get(move)
+            last = lines.get(rank)
+            if search.lines > 1:
+                # Lines change ranks, so each is matched with the last report by its first move.
+                if rank == 1:
+                    reported = {line.moves.split()[0]: line for line in lines.values()}
+                last = reported.get(info["moves"].split()[0])
             if info["bound"] and last:
                 lines[rank] = last._replace(bound=value)
             else:
                 earlier = last.scores[-3:] if last else []
-                lines[rank] = finished[move] = Line([*earlier, value], info["moves"])
+                lines[rank] = Line([*earlier, value], info["moves"])
         if 1 not in lines:
             raise EngineError("gave no score")
         return sorted(lines.values(), key=lambda line: -line.score)
