@@ -161,11 +161,14 @@ def draw(results, path):
         )
     for tool, rows in results.items():
         x, y = place(*figures(np.array(rows))[:2])
-        color = "#3f7f30" if tool in ("fast", "standard", "deep") else "#78716c"
+        is_ours = tool in ("fast", "standard", "deep")
+        color = "#3f7f30" if is_ours else "#78716c"
+        # Our names go below their points and the others' beside or above, so that none collide.
+        dx, dy, anchor = (10, 4, "start") if len(tool) > 12 else (0, -11, "middle")
+        dy = 20 if is_ours else dy
         parts.append(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="6" fill="{color}"/>')
-        parts.append(
-            f'<text x="{x:.0f}" y="{y - 11:.0f}" text-anchor="middle" fill="{color}">{tool}</text>'
-        )
+        place_of_name = f'x="{x + dx:.0f}" y="{y + dy:.0f}" text-anchor="{anchor}"'
+        parts.append(f'<text {place_of_name} fill="{color}">{tool}</text>')
     parts.append('<text x="250" y="370">Seconds a game (log scale)</text>')
     parts.append(
         '<text transform="translate(22 280) rotate(-90)">Distance from Lichess\'s accuracy</text>'
