@@ -112,7 +112,7 @@ def _most_wanted(survey: Survey, share: float) -> list[int]:
 def _mate_checks(survey: Survey, nodes: int) -> list[_Searches]:
     """Otherwise the move between two searches takes the blame when only one sees the mate."""
     cp, runs = survey.estimate(), []
-    for seer, blind in survey.disputed_mates():
+    for seer, blind in survey.disputed_mates(cp):
         is_second = survey.nodes[blind] >= nodes and abs(cp[blind]) >= _CRUSHING_CP
         wanted = nodes * _SECOND_MATE_SEARCH if is_second else nodes
         if survey.searchable[blind] and survey.nodes[blind] < wanted:

@@ -83,10 +83,9 @@ class Survey:
         self._carry_mates(cp, evidence.played_best)
         return cp
 
-    def disputed_mates(self) -> Iterator[tuple[int, int]]:
+    def disputed_mates(self, cp: Floats) -> Iterator[tuple[int, int]]:
         """Neighbours of which only one sees a mate: that one, and the one to search again."""
-        cp, played_best = self.estimate(), self.played_best()
-        mate = is_mate(cp)
+        mate, played_best = is_mate(cp), self.played_best()
         for before in np.flatnonzero(mate[:-1] != mate[1:]).tolist():
             if mate[before] and not played_best[before]:
                 yield before, before + 1

@@ -9,7 +9,7 @@ import streamlit as st
 
 from accuracy.errors import AccuracyError
 from accuracy.progress import Progress
-from accuracy.ui.widgets import literal
+from accuracy.ui.widgets import UNEXPECTED, literal
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ class Job(Generic[T]):
             self.error = error
         except Exception:
             logging.getLogger("accuracy").exception("A job failed")
-            self.error = AccuracyError("Something went wrong. The server's log has the details.")
+            self.error = AccuracyError(UNEXPECTED)
 
 
 def watch(

@@ -14,7 +14,7 @@ from starlette.routing import Route
 from accuracy.errors import AccuracyError
 from accuracy.ui import services
 from accuracy.ui.access import Guard, is_shared
-from accuracy.ui.widgets import error
+from accuracy.ui.widgets import UNEXPECTED, error
 from accuracy.viewer import assets
 
 NAVIGATION = Path(__file__).with_name("navigation.py")
@@ -40,7 +40,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 def report_failure(problem: Exception) -> bool:
     """For what a callback or a fragment raises. Streamlit logs it."""
     is_expected = isinstance(problem, AccuracyError)
-    error(problem if is_expected else "Something went wrong. The server's log has the details.")
+    error(problem if is_expected else UNEXPECTED)
     return True
 
 

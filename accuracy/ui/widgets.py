@@ -16,6 +16,7 @@ from accuracy.text import printable
 if TYPE_CHECKING:
     import pandas as pd
 
+UNEXPECTED = "Something went wrong. The server's log has the details."
 # Streamlit finds links and emoji in text even after its Markdown has been escaped.
 _STILL_ACTIVE = re.compile(r"(?<=:)(?=[\w/+-])|(?<=www)(?=\.)|(?<=\w)(?=@)", re.IGNORECASE)
 
