@@ -4,6 +4,7 @@ import signal
 import subprocess
 import tarfile
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import chess
@@ -26,6 +27,7 @@ from helpers import (
 from accuracy import Analyser, Effort, Judgement, Options, review_game
 from accuracy.engine import install, uci
 from accuracy.engine.locate import engine_scale, installed_path
+from accuracy.engine.pool import Priority
 from accuracy.errors import CancelledError, EngineError
 from accuracy.progress import Progress
 
@@ -40,6 +42,36 @@ def test_any_number_of_workers_gives_the_same_analysis():
         with Analyser(workers, cache=False) as analyser:
             analyses.append(analyser.analyse(game_of(OPERA), Effort.FAST))
     assert analyses[0] == analyses[1]
+
+
+def test_watching_the_provisional_curve_does_not_change_the_result():
+    game, seen, progress = game_of(OPERA), [], Progress()
+    with Analyser(cache=False) as analyser:
+        watched = analyser.analyse(game, Effort.FAST, progress, on_provisional=seen.append)
+        assert watched == analyser.analyse(game, Effort.FAST)
+    assert seen[0].scores != watched.scores
+    assert progress.fraction == 1
+
+
+def test_a_tried_move_overtakes_an_analysis_without_changing_it():
+    game, progress, before = game_of(SCHOLAR), Progress(), set(psutil.Process().children())
+    tried = uci.Task(chess.STARTING_FEN, False, (uci.Search("e2e4", 1000),))
+    with Analyser(1, cache=False) as analyser, ThreadPoolExecutor(1) as threads:
+        expected = analyser.analyse(game, Effort.DEEP)
+        alone = analyser.search([tried], Progress(), Priority.MOVE)
+        analysis = threads.submit(analyser.analyse, game, Effort.DEEP, progress, Priority.BULK)
+        wait_until(lambda: progress.fraction > 0)
+        assert analyser.search([tried], Progress(), Priority.MOVE) == alone
+        assert len(set(psutil.Process().children()) - before) == 2
+        assert analysis.result() == expected
+        wait_until(lambda: len(set(psutil.Process().children()) - before) == 1)
+
+
+@pytest.mark.parametrize("plies", [1, 2, 3, 31, 32, 33])
+def test_every_position_of_a_game_of_any_length_is_searched(analyser, plies):
+    game = game_of(chess.Board().variation_san(game_of(OPERA).moves[:plies]))
+    analysis = analyser.analyse(game, Effort.FAST)
+    assert all(analysis.best(position) for position in range(len(analysis.scores)))
 
 
 def test_checkmate_and_the_engines_own_moves():

@@ -12,8 +12,9 @@ import msgspec
 from accuracy import settings
 from accuracy.engine.cache import Cache
 from accuracy.engine.locate import engine_scale, ensure_engine, find_engine
-from accuracy.engine.plan import PLAN_VERSION, Effort, search_game
+from accuracy.engine.plan import PLAN_VERSION, Effort
 from accuracy.engine.pool import Pool, Priority, usable_cores
+from accuracy.engine.search import Listener, survey_game
 from accuracy.engine.uci import Result, Task
 from accuracy.errors import CancelledError, EngineError
 from accuracy.games.analysis import Analysis
@@ -21,7 +22,6 @@ from accuracy.games.game import Game
 from accuracy.games.records import dump_analysis, load_analysis
 from accuracy.progress import Progress
 
-Listener = Callable[[Analysis], None]
 _RETRY_SECONDS = 20
 _load_results = msgspec.json.Decoder(list[Result]).decode
 
@@ -136,7 +136,8 @@ class Analyser:
         priority: Priority,
         on_provisional: Listener | None,
     ) -> Analysis:
-        return search_game(game, effort, self.pool(), progress, priority, on_provisional)
+        survey = survey_game(game, effort, self.pool(), progress, priority, on_provisional)
+        return survey.analysis(effort)
 
     def _known_name(self) -> str | None:
         if self._name is None and (key := _program_key()):

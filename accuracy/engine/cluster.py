@@ -6,9 +6,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from accuracy.engine.analyser import Analyser, Listener
+from accuracy.engine.analyser import Analyser
 from accuracy.engine.plan import PLAN_VERSION, Effort
 from accuracy.engine.pool import Pool, Priority
+from accuracy.engine.search import Listener
 from accuracy.errors import EngineError
 from accuracy.games.analysis import Analysis
 from accuracy.games.game import Game

@@ -1,24 +1,18 @@
-"""How a game's nodes are spent: a quick look at every position, then deeper where it matters.
+"""How a game's nodes are spent: stretch by stretch, and deeper where it matters.
 
-Each round depends only on the results of earlier ones, and is cut into tasks without regard to
-the number of engines. So the same game, engine and effort always give the same scores.
+Stretches know nothing of one another, and are cut without regard to the number of engines. So the
+same game, engine and effort always give the same scores.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from enum import StrEnum
-from typing import NamedTuple
 
 import numpy as np
 
-from accuracy.engine.pool import Pool, Priority, nodes_of
 from accuracy.engine.priority import priorities
 from accuracy.engine.survey import Survey
-from accuracy.engine.uci import Task
-from accuracy.games.analysis import Analysis
-from accuracy.games.game import Game
-from accuracy.progress import Progress
 
-PLAN_VERSION = 2  # raise it with any change to the scores, since it keys the cache
+PLAN_VERSION = 3  # raise it with any change to the scores, since it keys the cache
 
 
 class Effort(StrEnum):
@@ -27,97 +21,64 @@ class Effort(StrEnum):
     DEEP = "deep"
 
 
-class Round(NamedTuple):
-    nodes: int
-    share: float  # of the game's positions, those of the highest priority
-
-
-class Plan(NamedTuple):
-    rounds: tuple[Round, ...]
-    mate_nodes: int  # for a position beside a mate that it does not see
-
-
-PLANS = {
-    Effort.FAST: Plan((Round(4_000, 1), Round(18_000, 0.75), Round(60_000, 0.12)), 50_000),
-    Effort.STANDARD: Plan((Round(4_000, 1), Round(26_000, 0.88), Round(130_000, 0.33)), 200_000),
-    Effort.DEEP: Plan((Round(4_000, 1), Round(130_000, 0.95), Round(640_000, 0.39)), 800_000),
-}
-RUN_LENGTH = 16  # neighbours that share a hash table
-_TASK_NODES = 700_000  # bounds how long a task keeps more urgent ones waiting
-_MATE_ROUNDS = 6
+# The nodes of the first look at every position. All later searches are measured in these units.
+UNIT_NODES = {Effort.FAST: 2_600, Effort.STANDARD: 8_200, Effort.DEEP: 48_000}
+ROUND_UNITS = (5, 11)  # due to a position of priority 1, which is searched if it has had fewer
+_MOST_UNITS = 30
+_LONGEST_STRETCH = 16
+_HINT_UNITS, _MATE_UNITS, _MATE_ROUNDS = 4, 18, 6
 # Such a score beside a mate is nearly always a mate too, so it gets a longer second search.
 _CRUSHING_CP, _SECOND_MATE_SEARCH = 1100, 4
 
-_Searches = list[tuple[int, int]]  # positions and nodes
+Searches = list[tuple[int, int]]  # positions and nodes
 
 
-def search_game(
-    game: Game,
-    effort: Effort,
-    pool: Pool,
-    progress: Progress,
-    priority: Priority,
-    on_provisional: Callable[[Analysis], None] | None = None,
-) -> Analysis:
-    plan = PLANS[effort]
-    survey = Survey(game, pool.name)
-    expected, spent = survey.size * sum(nodes * share for nodes, share in plan.rounds), 0
-
-    def count(task: Task) -> None:
-        nonlocal spent
-        spent += nodes_of(task)
-        progress.report(f"{survey.engine} is analysing the game…", spent / expected)
-
-    def search(runs: list[_Searches], urgency: Priority = priority) -> None:
-        results = pool.run([survey.task(run) for run in runs], urgency, progress, count)
-        for run, lines in zip(runs, results, strict=True):
-            for (position, nodes), (line, *_) in zip(run, lines, strict=True):
-                survey.record(position, nodes, line)
-
-    for number, (nodes, share) in enumerate(plan.rounds):
-        is_awaited = number == 0 and on_provisional is not None
-        search(
-            cut_into_runs(_most_wanted(survey, share), nodes),
-            Priority.MOVE if is_awaited else priority,
-        )
-        if on_provisional and number < len(plan.rounds) - 1:
-            on_provisional(survey.analysis(effort, line_plies=1))
-    for _ in range(_MATE_ROUNDS):
-        if not (runs := _mate_checks(survey, plan.mate_nodes)):
-            break
-        search(runs)
-    return survey.analysis(effort)
-
-
-def cut_into_runs(positions: list[int], nodes: int) -> list[_Searches]:
-    """Backwards, so that each search finds the game's continuation in the hash table."""
-    longest = max(1, min(RUN_LENGTH, _TASK_NODES // nodes))
-    # An even number of equal runs keeps two, or any few, cores busy to the end.
-    count = min(len(positions), 2 * -(-len(positions) // (2 * longest)))
-    runs = np.array_split(sorted(positions, reverse=True), count) if positions else []
-    return [[(int(position), nodes) for position in run] for run in runs]
-
-
-def _most_wanted(survey: Survey, share: float) -> list[int]:
+def cut_into_stretches(survey: Survey) -> list[list[int]]:
+    """An even number of them, with the cheap opening last, so that the cores finish together."""
     positions = np.flatnonzero(survey.searchable)
-    if share < 1:
-        wanted = priorities(survey.evidence(), survey.estimate())[positions]
-        # A short game is cheap, and each of its moves weighs more.
-        positions = positions[
-            np.argsort(-wanted, kind="stable")[: max(round(share * survey.size), 8)]
-        ]
-    return [int(position) for position in positions]
+    count = min(len(positions), 2 * -(-len(positions) // (2 * _LONGEST_STRETCH)))
+    return [part.tolist() for part in np.array_split(positions, count)[::-1]] if count else []
 
 
-def _mate_checks(survey: Survey, nodes: int) -> list[_Searches]:
-    """Otherwise the move between two searches takes the blame when only one sees the mate."""
-    cp, runs = survey.estimate(), []
+def rounds(survey: Survey, stretch: list[int], effort: Effort) -> Iterator[Searches]:
+    """Each round follows from what the survey has recorded of the ones before."""
+    positions, unit = np.flatnonzero(survey.searchable).tolist(), UNIT_NODES[effort]
+    first = positions.index(stretch[0])
+    with_neighbours = positions[max(first - 1, 0) : first + len(stretch) + 1]
+    yield [(position, unit) for position in with_neighbours]
+    for units in ROUND_UNITS:
+        priority = priorities(survey.evidence(), survey.estimate())
+        due = unit * np.minimum(units * priority, _MOST_UNITS)
+        yield [(at, int(due[at])) for at in stretch if due[at] > survey.nodes[at]]
+    for _ in range(_MATE_ROUNDS):
+        checks = {at: nodes for _, at, nodes in _mate_checks(survey, unit) if at in stretch}
+        if not checks:
+            break
+        yield list(checks.items())
+
+
+def rounds_at_the_seams(survey: Survey, effort: Effort) -> Iterator[list[Searches]]:
+    """For mates that cross from one stretch to the next. Only each run's last search counts."""
+    unit = UNIT_NODES[effort]
+    for _ in range(_MATE_ROUNDS):
+        runs = []
+        for seer, blind, nodes in _mate_checks(survey, unit):
+            # Searched first, the later position leaves its mate in the hash table.
+            helps = seer > blind and survey.searchable[seer]
+            runs.append([(seer, _HINT_UNITS * unit), (blind, nodes)] if helps else [(blind, nodes)])
+        if not runs:
+            break
+        yield runs
+
+
+def _mate_checks(survey: Survey, unit: int) -> Iterator[tuple[int, int, int]]:
+    """A position that sees a mate, a neighbour that does not, and the nodes to search that with.
+
+    Otherwise the move between the two takes the blame.
+    """
+    cp, nodes = survey.estimate(), _MATE_UNITS * unit
     for seer, blind in survey.disputed_mates(cp):
         is_second = survey.nodes[blind] >= nodes and abs(cp[blind]) >= _CRUSHING_CP
-        wanted = nodes * _SECOND_MATE_SEARCH if is_second else nodes
-        if survey.searchable[blind] and survey.nodes[blind] < wanted:
-            # Searched first, the later position leaves its mate in the hash table.
-            helps = survey.searchable[seer] and seer > blind
-            hint = (seer, int(min(survey.nodes[seer], nodes // 4)))
-            runs.append([hint, (blind, wanted)] if helps else [(blind, wanted)])
-    return runs
+        due = nodes * _SECOND_MATE_SEARCH if is_second else nodes
+        if survey.searchable[blind] and survey.nodes[blind] < due:
+            yield seer, blind, due

@@ -6,8 +6,9 @@ import os
 import queue
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from enum import IntEnum
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from accuracy.errors import CancelledError, EngineError
 from accuracy.progress import Progress
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 _Job = tuple[Callable[[Engine], Any], Future[Any]]
 _ATTEMPTS = 2
 
@@ -26,6 +28,9 @@ class Priority(IntEnum):
     REVIEW = 2
     COACH = 3
     BULK = 4
+
+
+_Slot = tuple[int, Priority | None]  # a thread, and the work that it has paused
 
 
 def usable_cores() -> int:
@@ -40,7 +45,7 @@ class Pool:
         self._path = path
         self._queue: queue.PriorityQueue[tuple[int, int, _Job | None]] = queue.PriorityQueue()
         self._order = itertools.count()
-        self._engines: dict[int, Engine] = {}
+        self._engines: dict[_Slot, Engine] = {}
         self._lock = threading.Lock()
         self._closed = False
         self._name: str | None = None
@@ -58,30 +63,44 @@ class Pool:
         return self._name or self._submit(lambda engine: engine.name, Priority.MOVE).result()
 
     def run(
+        self, tasks: Sequence[Task], priority: Priority, progress: Progress
+    ) -> list[list[Result]]:
+        """The tasks' results, in order."""
+        results: dict[Task, list[Result]] = {}
+        # The longest first, so that the cores finish together.
+        ordered = sorted(tasks, key=lambda task: -sum(search.nodes for search in task.searches))
+        self.work_through(ordered, Engine.run, results.__setitem__, priority, progress)
+        return [results[task] for task in tasks]
+
+    def work_through(
         self,
-        tasks: Sequence[Task],
+        items: Iterable[Item],
+        work: Callable[[Engine, Item], T],
+        on_done: Callable[[Item, T], None],
         priority: Priority,
         progress: Progress,
-        on_done: Callable[[Task], None] | None = None,
-    ) -> list[list[Result]]:
-        """The tasks' results, in order. Cancelling drops the tasks that have not begun."""
-        futures: dict[int, Future[list[Result]]] = {}
-        # The longest first, so that the cores finish together.
-        for index in sorted(range(len(tasks)), key=lambda i: -nodes_of(tasks[i])):
-            futures[index] = self._submit(_running(tasks[index]), priority)
-        pending = {future: tasks[index] for index, future in futures.items()}
+    ) -> None:
+        """Calls `on_done` on this thread. Cancelling drops the items that have not begun."""
+
+        def submit(item: Item) -> Future[T]:
+            return self._submit(lambda engine: work(engine, item), priority)
+
+        pending = {submit(item): item for item in items}
         try:
             while pending:
                 progress.check()
                 for future in wait(pending, 0.1, FIRST_COMPLETED).done:
-                    future.result()
-                    task = pending.pop(future)
-                    if on_done:
-                        on_done(task)
+                    on_done(pending.pop(future), future.result())
         finally:
             for future in pending:
                 future.cancel()
-        return [futures[index].result() for index in range(len(tasks))]
+
+    def give_way(self, priority: Priority) -> None:
+        """Pauses long work for more urgent jobs. A spare engine does them, with its own hash."""
+        with suppress(queue.Empty):
+            while (entry := self._queue.get_nowait())[0] < priority and (job := entry[2]):
+                self._do(job, (threading.get_ident(), priority))
+            self._queue.put(entry)
 
     def close(self) -> None:
         with self._lock:
@@ -106,54 +125,52 @@ class Pool:
         return future
 
     def _work(self, worker: int) -> None:
+        own, *spares = [(threading.get_ident(), paused) for paused in (None, *Priority)]
         try:
-            self._engine(worker)
+            self._engine(own)
         except (EngineError, CancelledError):
-            self._discard(worker)  # the first job tries again, and reports
+            self._discard(own)  # the first job tries again, and reports
         while job := self._queue.get()[2]:
-            work, future = job
-            if future.set_running_or_notify_cancel():
-                began = time.perf_counter()
-                try:
-                    future.set_result(self._attempt(worker, work))
-                except Exception as error:
-                    future.set_exception(error)
-                self.busy_seconds[worker] += time.perf_counter() - began
-        self._discard(worker)
+            began = time.perf_counter()
+            self._do(job, own)
+            self.busy_seconds[worker] += time.perf_counter() - began
+            if self._queue.empty():
+                self._discard(*spares)
+        self._discard(own, *spares)
 
-    def _attempt(self, worker: int, work: Callable[[Engine], T]) -> T:
+    def _do(self, job: _Job, slot: _Slot) -> None:
+        work, future = job
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(self._attempt(slot, work))
+            except Exception as error:
+                future.set_exception(error)
+
+    def _attempt(self, slot: _Slot, work: Callable[[Engine], T]) -> T:
         for _ in range(_ATTEMPTS):
             try:
-                return work(self._engine(worker))
+                return work(self._engine(slot))
             except EngineError as error:
-                self._discard(worker)
+                self._discard(slot)
                 fault = error
         raise CancelledError if self._closed else broken_engine(f"{fault}, also after a restart")
 
-    def _engine(self, worker: int) -> Engine:
-        if worker not in self._engines:
+    def _engine(self, slot: _Slot) -> Engine:
+        if slot not in self._engines:
             with self._lock:
                 if self._closed:
                     raise CancelledError
-                self._engines[worker] = Engine(self._path)
-            self._engines[worker].greet()
-            self._name = self._engines[worker].name
-        return self._engines[worker]
+                self._engines[slot] = Engine(self._path)
+            self._engines[slot].greet()
+            self._name = self._engines[slot].name
+        return self._engines[slot]
 
-    def _discard(self, worker: int) -> None:
+    def _discard(self, *slots: _Slot) -> None:
         with self._lock:
-            engine = self._engines.pop(worker, None)
-        if engine:
+            engines = [self._engines.pop(slot) for slot in slots if slot in self._engines]
+        for engine in engines:
             engine.close()
-
-
-def nodes_of(task: Task) -> int:
-    return sum(search.nodes for search in task.searches)
 
 
 def broken_engine(fault: str) -> EngineError:
     return EngineError(f"The engine {fault}. Set ACCURACY_ENGINE to a working Stockfish.")
-
-
-def _running(task: Task) -> Callable[[Engine], list[Result]]:
-    return lambda engine: engine.run(task)

@@ -2,7 +2,7 @@
 
 Neighbouring positions check one another. If the engine's move was played, the next position's
 score is a second opinion on this one. If a move seems to gain, one of the two scores is wrong,
-since no move improves on the best. The weights are a least-squares fit to Lichess's scores, by
+since no move improves on the best. The weights are a robust fit to Lichess's scores, by
 `scripts/fit_search.py`.
 """
 
@@ -15,27 +15,27 @@ from accuracy.metric.formula import LICHESS
 from accuracy.metric.winning import win_percent
 
 DECIDED_CP = 900  # beyond it, Win% is too flat to correct a score by
-# A shallow search overlooks chances for the side to move, which would flatter both players. This
-# many points of Win%, over the root of the nodes, remove the bias in accuracy on the tuning games.
-_MISSED_CHANCES = 17
+# Lichess's scores are noisier than an estimate of them, and noise costs both players accuracy. This
+# many points of Win% for the side to move remove the bias in accuracy on the tuning games.
+_FOR_THE_MOVER = 0.09
 
 WEIGHTS = {
-    "earlier depths": 0.11,
-    "next, after the best move": 0.27,
-    "next, after a gain": 0.42,
-    "second next, after two best moves": 0.10,
-    "previous, before the best move": 0.48,
-    "previous, before a gain": 0.52,
+    "earlier depths": 0.30,
+    "next, after the best move": 0.29,
+    "next, after a gain": 0.36,
+    "second next, after two best moves": 0.17,
+    "previous, before the best move": 0.35,
+    "previous, before a gain": 0.41,
 }
 # Debian's Stockfish judges some advantages differently from the versions that Lichess has run.
 WEIGHTS_BY_ENGINE = {
     "Stockfish 15.1": {
-        "advantage": 0.03,
-        "large advantage": -0.07,
-        "small advantage in the opening": -0.70,
+        "advantage": 0.02,
+        "large advantage": -0.06,
+        "small advantage in the opening": -0.71,
         "advantage with many pieces": -0.06,
-        "being White": -0.18,
-        "being White in the first moves": 0.73,
+        "being White": -0.14,
+        "being White in the first moves": 0.85,
     }
 }
 
@@ -100,7 +100,7 @@ def reconcile(evidence: Evidence, engine: str) -> Floats:
     cp, changes = evidence.cp[:, 0], terms(evidence)
     weights = WEIGHTS | WEIGHTS_BY_ENGINE.get(engine, {})
     corrected = lead(cp) + sum(weight * changes[name] for name, weight in weights.items())
-    corrected += _MISSED_CHANCES / np.sqrt(np.maximum(evidence.nodes, 1000))
+    corrected += _FOR_THE_MOVER
     most = lead(np.array(LICHESS.ceiling_cp))
     corrected_cp = 2 * np.arctanh(corrected.clip(-most, most) / 50) / LICHESS.slope
     return np.where(is_correctable(evidence), corrected_cp, cp)

@@ -1,7 +1,9 @@
 """What the searches so far say about each position of one game."""
 
+import copy
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, starmap
+from typing import Self
 
 import chess
 import numpy as np
@@ -39,20 +41,33 @@ class Survey:
         self.searchable[self._forced] = False
         self.searchable[-1] = not self.is_drawn
 
+    def search(self, position: int, nodes: int) -> Search:
+        return Search(" ".join(self.played[:position]), nodes)
+
     def task(self, searches: Iterable[tuple[int, int]]) -> Task:
         """A task that searches each (position, nodes) in turn."""
         start = self.game.start
-        listed = tuple(Search(" ".join(self.played[:at]), nodes) for at, nodes in searches)
-        return Task(start.fen(), start.chess960, listed)
+        return Task(start.fen(), start.chess960, tuple(starmap(self.search, searches)))
 
     def record(self, position: int, nodes: int, line: Line) -> None:
-        if nodes >= self.nodes[position]:
-            scores = line.scores[::-1] + line.scores[:1] * _DEPTHS_KEPT
-            # A search that stops on a bound has learnt which way its last score was wrong.
-            if line.bound is not None and max(abs(line.bound), abs(line.score)) < MATE / 2:
-                scores[0] = line.bound
-            self._scores[position] = scores[:_DEPTHS_KEPT]
-            self.nodes[position], self.lines[position] = nodes, line.moves
+        scores = line.scores[::-1] + line.scores[:1] * _DEPTHS_KEPT
+        # A search that stops on a bound has learnt which way its last score was wrong.
+        if line.bound is not None and max(abs(line.bound), abs(line.score)) < MATE / 2:
+            scores[0] = line.bound
+        self._scores[position] = scores[:_DEPTHS_KEPT]
+        self.nodes[position], self.lines[position] = nodes, line.moves
+
+    def blank(self) -> Self:
+        """A survey of the same game, with nothing searched."""
+        blank = copy.copy(self)
+        blank.nodes, blank._scores = np.zeros_like(self.nodes), np.zeros_like(self._scores)
+        blank.lines = [""] * self.size
+        return blank
+
+    def adopt(self, other: Self, positions: Iterable[int]) -> None:
+        for at in positions:
+            self.nodes[at], self.lines[at] = other.nodes[at], other.lines[at]
+            self._scores[at] = other._scores[at]
 
     def evidence(self) -> Evidence:
         scores = self._scores.copy()

@@ -88,12 +88,22 @@ class Engine:
             self._set("Hash", "16")
 
     def run(self, task: Task) -> list[Result]:
-        """Raises `EngineError` if the engine dies, hangs or talks nonsense."""
-        nodes = sum(search.nodes for search in task.searches)
-        with self._deadline(PATIENCE_SECONDS + nodes / _SLOWEST_NODES_A_SECOND):
-            self._set("UCI_Chess960", "true" if task.chess960 else "false")
+        self.new_game(task.chess960)
+        return [self.search(task.fen, search) for search in task.searches]
+
+    def new_game(self, chess960: bool) -> None:
+        """Empties the hash table."""
+        with self._deadline(PATIENCE_SECONDS):
+            self._set("UCI_Chess960", "true" if chess960 else "false")
             self._ask("ucinewgame\nisready", "readyok")
-            return [self._search(task.fen, search) for search in task.searches]
+
+    def search(self, fen: str, search: Search) -> Result:
+        """Raises `EngineError` if the engine dies, hangs or talks nonsense."""
+        moves = f" moves {search.moves}" if search.moves else ""
+        with self._deadline(PATIENCE_SECONDS + search.nodes / _SLOWEST_NODES_A_SECOND):
+            self._set("MultiPV", str(search.lines))
+            report = self._ask(f"position fen {fen}{moves}\ngo nodes {search.nodes}", "bestmove")
+        return _read_report(report, search.lines)
 
     def kill(self) -> None:
         self._process.kill()
@@ -102,32 +112,6 @@ class Engine:
         self.kill()
         with suppress(OSError), self._process:  # closes the pipes, and waits
             pass
-
-    def _search(self, fen: str, search: Search) -> Result:
-        self._set("MultiPV", str(search.lines))
-        moves = f" moves {search.moves}" if search.moves else ""
-        lines: dict[int, Line] = {}
-        reported: dict[str, Line] = {}
-        for text in self._ask(f"position fen {fen}{moves}\ngo nodes {search.nodes}", "bestmove"):
-            if not (info := _INFO.match(text)):
-                continue
-            rank, value = int(info["rank"] or 1), int(info["value"])
-            if info["unit"] == "mate":
-                value = (MATE if value > 0 else -MATE) - value
-            last = lines.get(rank)
-            if search.lines > 1:
-                # Lines change ranks, so each is matched with the last report by its first move.
-                if rank == 1:
-                    reported = {line.moves.split()[0]: line for line in lines.values()}
-                last = reported.get(info["moves"].split()[0])
-            if info["bound"] and last:
-                lines[rank] = last._replace(bound=value)
-            else:
-                earlier = last.scores[-3:] if last else []
-                lines[rank] = Line([*earlier, value], info["moves"])
-        if 1 not in lines:
-            raise EngineError("gave no score")
-        return sorted(lines.values(), key=lambda line: -line.score)
 
     def _set(self, option: str, value: str) -> None:
         if self._options.get(option, value) != value:
@@ -161,3 +145,26 @@ class Engine:
             yield
         finally:
             timer.cancel()
+
+
+def _read_report(report: list[str], wanted_lines: int) -> Result:
+    lines: dict[int, Line] = {}
+    reported: dict[str, Line] = {}
+    for info in filter(None, map(_INFO.match, report)):
+        rank, value = int(info["rank"] or 1), int(info["value"])
+        if info["unit"] == "mate":
+            value = (MATE if value > 0 else -MATE) - value
+        last = lines.get(rank)
+        if wanted_lines > 1:
+            # Lines change ranks, so each is matched with the last report by its first move.
+            if rank == 1:
+                reported = {line.moves.split()[0]: line for line in lines.values()}
+            last = reported.get(info["moves"].split()[0])
+        if info["bound"] and last:
+            lines[rank] = last._replace(bound=value)
+        else:
+            earlier = last.scores[-3:] if last else []
+            lines[rank] = Line([*earlier, value], info["moves"])
+    if 1 not in lines:
+        raise EngineError("gave no score")
+    return sorted(lines.values(), key=lambda line: -line.score)
