@@ -189,7 +189,7 @@ def main():
     parser.add_argument("--chart", type=Path)
     settings = parser.parse_args()
     settings.engine = ensure_engine(Progress())
-    published = games_in(data("published.ndjson"))
+    published = list(games_in(data("published.ndjson")))
     games = [game for game in published if 40 <= game.analysis.plies <= 110][:40]
     if settings.others:
         games = [game for game in published if not any(game is usual for usual in games)]

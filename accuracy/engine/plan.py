@@ -22,7 +22,7 @@ class Effort(StrEnum):
 
 
 # The nodes of the first look at every position. All later searches are measured in these units.
-UNIT_NODES = {Effort.FAST: 2_600, Effort.STANDARD: 8_200, Effort.DEEP: 48_000}
+UNIT_NODES = {Effort.FAST: 2_600, Effort.STANDARD: 9_000, Effort.DEEP: 48_000}
 ROUND_UNITS = (5, 11)  # due to a position of priority 1, which is searched if it has had fewer
 _MOST_UNITS = 30
 _LONGEST_STRETCH = 16
