@@ -85,6 +85,7 @@ COMPARISONS = [
     ("fast", "torre"),
     ("fast", "plain-30k"),
     ("standard", "torre"),
+    ("standard", "plain-80k"),
     ("standard", "plain-300k"),
     ("deep", "plain-857k"),
 ]

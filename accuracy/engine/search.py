@@ -1,5 +1,6 @@
 """Carries out one game's search plan on the pool's engines."""
 
+import itertools
 from collections.abc import Callable
 
 from accuracy.engine import plan
@@ -13,6 +14,7 @@ from accuracy.progress import Progress
 
 Listener = Callable[[Analysis], None]
 _GLANCE_NODES = 2_000
+_MOST_REDRAWS = 8  # each takes time in proportion to the whole game
 
 
 def survey_game(
@@ -26,6 +28,7 @@ def survey_game(
     survey, fen = Survey(game, pool.name), game.start.fen()
     stretches = plan.cut_into_stretches(survey)
     shares_done = {stretch[0]: 0.0 for stretch in stretches}
+    adopted = itertools.count(1)
 
     def report(stretch: list[int], rounds_done: float) -> None:
         shares_done[stretch[0]] = min(rounds_done / (1 + len(plan.ROUND_UNITS)), 1)
@@ -52,7 +55,8 @@ def survey_game(
 
     def adopt(stretch: list[int], own: Survey) -> None:
         survey.adopt(own, stretch)
-        show()
+        if next(adopted) % (1 + len(stretches) // _MOST_REDRAWS) == 0:
+            show()
 
     if on_provisional:
         _glance(survey, stretches, pool, progress)
