@@ -4,9 +4,11 @@ python-chess's own client replays the moves of every `info` line, which costs to
 searches of a few milliseconds, and its asyncio subprocesses fail under some Windows event loops.
 """
 
+import math
 import re
 import subprocess
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -74,6 +76,8 @@ class Engine:
         self._timed_out = False
         self._options: dict[str, str] = {}
         self.name = "Unknown engine"
+        self._due, self._killed = math.inf, threading.Event()
+        threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
 
     def greet(self) -> None:
         with self._deadline(PATIENCE_SECONDS):
@@ -85,15 +89,15 @@ class Engine:
                 ):
                     self._options[option[1]] = option[2]
             self._set("Threads", "1")
-            self._set("Hash", "16")
 
     def run(self, task: Task) -> list[Result]:
         self.new_game(task.chess960)
         return [self.search(task.fen, search) for search in task.searches]
 
-    def new_game(self, chess960: bool) -> None:
+    def new_game(self, chess960: bool, hash_mb: int = 16) -> None:
         """Empties the hash table."""
         with self._deadline(PATIENCE_SECONDS):
+            self._set("Hash", str(hash_mb))
             self._set("UCI_Chess960", "true" if chess960 else "false")
             self._ask("ucinewgame\nisready", "readyok")
 
@@ -106,6 +110,7 @@ class Engine:
         return _read_report(report, search.lines)
 
     def kill(self) -> None:
+        self._killed.set()
         self._process.kill()
 
     def close(self) -> None:
@@ -134,17 +139,18 @@ class Engine:
 
     @contextmanager
     def _deadline(self, seconds: float) -> Iterator[None]:
-        def expire() -> None:
-            self._timed_out = True
-            self.kill()
-
-        timer = threading.Timer(seconds, expire)
-        timer.daemon = True
-        timer.start()
+        self._due = time.monotonic() + seconds
         try:
             yield
         finally:
-            timer.cancel()
+            self._due = math.inf
+
+    def _watch(self) -> None:
+        """A timer for each search would cost a fiftieth of a fast analysis."""
+        while not self._killed.wait(PATIENCE_SECONDS / 20):
+            if time.monotonic() > self._due:
+                self._timed_out = True
+                self.kill()
 
 
 def _read_report(report: list[str], wanted_lines: int) -> Result:
