@@ -1,6 +1,6 @@
 """Fits the weights of `engine/reconcile.py` to Lichess's own scores.
 
-.venv/bin/python scripts/fit_search.py GAMES_WITH_LICHESS_EVALS [COUNT]
+.venv/bin/python scripts/fit_search.py GAMES_WITH_LICHESS_EVALS
 """
 
 import random
@@ -26,16 +26,19 @@ WEIGHT_OF_2026 = 0.5
 # Flags and accuracy rest on the losses. The scores count too, to hold the curve in place.
 WEIGHT_OF_SCORES = 0.3
 OUTLIER = 1.5  # points of Win%
+HELD_OUT = 151
 
 
-def tuning_games(path):
-    games = []
+def split_games(path):
+    """The games from 2023 on: those to tune on, and those held out for `benchmarks/peers.py`."""
+    typical, others = [], []
     for entry in read_games(Path(path)):
         with suppress(AccuracyError):
-            if entry.tags.date >= "2023" and (game := entry.game()).analysis:
-                games += [game] * (game.has_standard_start and 40 <= game.plies <= 111)
-    random.Random(1).shuffle(games)
-    return games
+            game = entry.game() if entry.tags.date >= "2023" else None
+            if game and game.analysis and game.has_standard_start:
+                (typical if 40 <= game.plies <= 111 else others).append(game)
+    random.Random(1).shuffle(typical)
+    return typical[:-HELD_OUT] + others, typical[-HELD_OUT:]
 
 
 def sample(survey):
@@ -67,11 +70,12 @@ def fit(surveys):
     return dict(zip(reconcile.terms(surveys[0].evidence()), best.round(2).tolist(), strict=True))
 
 
-def main(path, count=580):
+def main(path):
+    games, _ = split_games(path)
     with Analyser(cache=False) as analyser:
         surveys = [
             survey_game(game, EFFORTS[i % len(EFFORTS)], analyser.pool(), Progress(), Priority.BULK)
-            for i, game in enumerate(tuning_games(path)[: int(count)])
+            for i, game in enumerate(games)
         ]
     print(fit(surveys))
 

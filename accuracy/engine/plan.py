@@ -12,7 +12,7 @@ import numpy as np
 from accuracy.engine.priority import priorities
 from accuracy.engine.survey import Survey
 
-PLAN_VERSION = 3  # raise it with any change to the scores, since it keys the cache
+PLAN_VERSION = 4  # raise it with any change to the scores, since it keys the cache
 
 
 class Effort(StrEnum):
@@ -22,7 +22,9 @@ class Effort(StrEnum):
 
 
 # The nodes of the first look at every position. All later searches are measured in these units.
-UNIT_NODES = {Effort.FAST: 2_600, Effort.STANDARD: 9_000, Effort.DEEP: 48_000}
+UNIT_NODES = {Effort.FAST: 2_750, Effort.STANDARD: 9_000, Effort.DEEP: 48_000}
+# No more than a stretch fills, since a table that fits in the processor's cache is quicker.
+HASH_MB = {Effort.FAST: 2, Effort.STANDARD: 4, Effort.DEEP: 16}
 ROUND_UNITS = (5, 11)  # due to a position of priority 1, which is searched if it has had fewer
 _MOST_UNITS = 30
 _LONGEST_STRETCH = 16

@@ -17,25 +17,38 @@ from accuracy.metric.winning import win_percent
 DECIDED_CP = 900  # beyond it, Win% is too flat to correct a score by
 # Lichess's scores are noisier than an estimate of them, and noise costs both players accuracy. This
 # many points of Win% for the side to move remove the bias in accuracy on the tuning games.
-_FOR_THE_MOVER = 0.09
+_FOR_THE_MOVER = 0.11
 
 WEIGHTS = {
-    "earlier depths": 0.30,
-    "next, after the best move": 0.29,
-    "next, after a gain": 0.36,
-    "second next, after two best moves": 0.17,
+    "earlier depths": 0.28,
+    "next, after the best move": 0.28,
+    "next, after a gain": 0.34,
+    "second next, after two best moves": 0.12,
     "previous, before the best move": 0.35,
-    "previous, before a gain": 0.41,
+    "previous, before a gain": 0.36,
 }
-# Debian's Stockfish judges some advantages differently from the versions that Lichess has run.
+# Debian's Stockfish judges advantages differently from the versions that Lichess has run. The
+# difference is a curve through these leads, and it changes as the pieces come off.
+_KNOTS = (5, 12, 20, 30, 38, 46)
+_FULL_SET = 78  # set-up positions may hold more material than any that was fitted
 WEIGHTS_BY_ENGINE = {
     "Stockfish 15.1": {
-        "advantage": 0.02,
-        "large advantage": -0.06,
-        "small advantage in the opening": -0.71,
-        "advantage with many pieces": -0.06,
-        "being White": -0.14,
-        "being White in the first moves": 0.85,
+        "lead of 5": -1.00,
+        "lead of 5, with many pieces": 0.71,
+        "lead of 12": 0.18,
+        "lead of 12, with many pieces": -0.02,
+        "lead of 20": 0.89,
+        "lead of 20, with many pieces": -0.56,
+        "lead of 30": -0.24,
+        "lead of 30, with many pieces": -1.40,
+        "lead of 38": -1.16,
+        "lead of 38, with many pieces": -1.45,
+        "lead of 46": -1.00,
+        "lead of 46, with many pieces": -0.98,
+        "more than a rook up": 1.68,
+        "small lead in the opening": -0.65,
+        "being White": -0.06,
+        "being White in the first moves": 0.63,
     }
 }
 
@@ -48,6 +61,7 @@ class Evidence(NamedTuple):
     played_best: Bools  # the game went on with the engine's move
     settled: Bools  # the score needs no search
     material: Ints  # of both sides, in pawns
+    material_lead: Ints  # of the side to move
     nodes: Ints
     first_ply: int  # how far into a game the first position is
 
@@ -63,6 +77,10 @@ def following(values: Floats, last: float) -> Floats:
 
 def terms(evidence: Evidence) -> dict[str, Floats]:
     """Each is a change to the lead of the side to move, to be taken at its weight."""
+    return _second_opinions(evidence) | _engine_habits(evidence)
+
+
+def _second_opinions(evidence: Evidence) -> dict[str, Floats]:
     leads, best = lead(evidence.cp), evidence.played_best
     own = leads[:, 0]
     ahead = following(-own, own[-1]) - own  # what the move played seems to gain
@@ -72,8 +90,6 @@ def terms(evidence: Evidence) -> dict[str, Floats]:
     variance = np.maximum(evidence.nodes, 1) ** -0.4
     to_next = 2 * variance / (variance + following(variance, variance[-1]))
     to_previous = 2 * variance / (variance + previous(variance))
-    near_level = np.exp(-np.abs(own) / 8)
-    ply = np.arange(len(own)) + evidence.first_ply
     return {
         "earlier depths": leads[:, 1:].mean(axis=1) - own,
         "next, after the best move": to_next * best * ahead,
@@ -81,10 +97,22 @@ def terms(evidence: Evidence) -> dict[str, Floats]:
         "second next, after two best moves": to_next * best * following(-ahead * best, 0),
         "previous, before the best move": to_previous * was_best * behind,
         "previous, before a gain": to_previous * ~was_best * np.maximum(behind, 0),
-        "advantage": own,
-        "large advantage": own**3 / 2500,
-        "small advantage in the opening": own * near_level * np.exp(-ply / 12),
-        "advantage with many pieces": own * (evidence.material - 50) / 50,
+    }
+
+
+def _engine_habits(evidence: Evidence) -> dict[str, Floats]:
+    own = lead(evidence.cp[:, 0])
+    leader, near_level = np.sign(own), np.exp(-np.abs(own) / 8)
+    ply = np.arange(len(own)) + evidence.first_ply
+    many_pieces = (np.minimum(evidence.material, _FULL_SET) - 50) / 25
+    curve = {}
+    for knot in _KNOTS:
+        share = leader * np.interp(np.abs(own), (0, *_KNOTS), np.equal((0, *_KNOTS), knot))
+        curve[f"lead of {knot}"] = share
+        curve[f"lead of {knot}, with many pieces"] = share * many_pieces
+    return curve | {
+        "more than a rook up": leader * (leader * evidence.material_lead - 5).clip(0, 10) / 5,
+        "small lead in the opening": own * near_level * np.exp(-ply / 12),
         "being White": evidence.sign * near_level,
         "being White in the first moves": evidence.sign * np.exp(-ply / 3),
     }

@@ -38,7 +38,7 @@ def survey_game(
     def search_stretch(engine: Engine, stretch: list[int]) -> Survey:
         """One engine does every round, so that each finds the earlier ones in the hash table."""
         own = survey.blank()
-        engine.new_game(game.start.chess960)
+        engine.new_game(game.start.chess960, plan.HASH_MB[effort])
         for number, searches in enumerate(plan.rounds(own, stretch, effort)):
             # Backwards, so that each search finds the game's continuation there too.
             for count, (position, nodes) in enumerate(sorted(searches, reverse=True)):

@@ -34,7 +34,8 @@ class Survey:
         self.nodes = np.zeros(self.size, int)
         self.lines = [""] * self.size
         self._scores = np.zeros((self.size, _DEPTHS_KEPT))  # for the side to move, deepest first
-        self._material = material(game.replay.bitboards[: self.size]).sum(axis=1)
+        white, black = material(game.replay.bitboards[: self.size]).T
+        self._material, self._material_lead = white + black, self.sign * (white - black)
         self._forced = [ply - 1 for ply in sorted(game.forced_plies) if ply < self.size]
         self.is_drawn = _ends_in_a_draw(game)
         self.searchable = np.ones(self.size, bool)
@@ -81,7 +82,14 @@ class Survey:
         if self.game.has_standard_start:
             cp[0], settled[0] = LICHESS.start_cp, True
         return Evidence(
-            cp, self.sign, self.played_best(), settled, self._material, nodes, first_ply
+            cp=cp,
+            sign=self.sign,
+            played_best=self.played_best(),
+            settled=settled,
+            material=self._material,
+            material_lead=self._material_lead,
+            nodes=nodes,
+            first_ply=first_ply,
         )
 
     def played_best(self) -> Bools:
