@@ -124,15 +124,27 @@ def large_library(page):
     waits("Lab: a change, 10,000 games", page, "[data-testid=stMetricValue]", nudges)
 
 
+def open_dashboard(chromium):
+    page = chromium.new_page(viewport={"width": 1366, "height": 768})
+    page.goto(URL)
+    # Checked on every frame. A locator's wait backs off, and would add up to half a second.
+    page.wait_for_function("document.querySelector('.av-accuracy')")
+    return page
+
+
+def start(chromium, folder):
+    began = time.perf_counter()
+    with serving(folder), open_dashboard(chromium):
+        return time.perf_counter() - began
+
+
 def main(folder):
     build(folder / "library.sqlite")
     with browser() as chromium:
-        page = chromium.new_page(viewport={"width": 1366, "height": 768})
-        began = time.perf_counter()
+        seconds = statistics.median(start(chromium, folder) for _ in range(5))
+        print(f"{'scripts/run to a usable page':64} {seconds:8.3f} s")
         with serving(folder) as server:
-            page.goto(URL)
-            page.locator(".av-accuracy").first.wait_for()
-            print(f"{'scripts/run to a usable page':64} {time.perf_counter() - began:8.3f} s")
+            page = open_dashboard(chromium)
             review_page(page, folder)
             large_library(page)
             print(f"The server's memory at the end: {server.memory_info().rss / 1e6:.0f} MB")
