@@ -24,8 +24,7 @@ own_formula = visitor.formula()
 loading.follow_address()
 box, tools = st.columns([23, 10], vertical_alignment="center")
 with box:
-    if wanted := intake("review", "Paste a Lichess link, a PGN or a player's name"):
-        loading.load(wanted)
+    intake("review", "Paste a Lichess link, a PGN or a player's name", loading.load)
 
 # Containers keep the board in one place, whatever comes and goes above it.
 with st.container():

@@ -1,8 +1,7 @@
 """The one box that takes a link, a name or a PGN, with the upload beside it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import cast
 
 import streamlit as st
 
@@ -38,8 +37,8 @@ class Wanted:
             yield from read_bytes(data, allowance, shorten(name, 80))
 
 
-def intake(key: str, prompt: str) -> Wanted | None:
-    """What has just been handed over, once any question about it is answered."""
+def intake(key: str, prompt: str, start: Callable[[Wanted], None]) -> None:
+    """Starts on what is handed over, once any question about it is answered."""
     box, upload = st.columns([11, 9], vertical_alignment="center")
     text = box.chat_input(prompt, key=f"{key} box")
     # A new key empties the uploader, which frees the files and lets the same ones come again.
@@ -51,21 +50,20 @@ def intake(key: str, prompt: str) -> Wanted | None:
         max_upload_size=limits.UPLOAD_BYTES // limits.MEGABYTE,
         label_visibility="collapsed",
     )
-    asked = f"{key} question"
+    asked, pending = f"{key} question", f"{key} wanted"
     if files:
+        st.session_state[pending] = Wanted(files=tuple((f.name, f.getvalue()) for f in files))
         st.session_state[f"{key} uploads"] += 1
-        st.session_state[f"{key} wanted"] = Wanted(
-            files=tuple((f.name, f.getvalue()) for f in files)
-        )
         st.session_state.pop(asked, None)
         st.rerun()
     if text:
         st.session_state.pop(asked, None)
-        if wanted := interpret(key, text):
-            return wanted
+        st.session_state[pending] = interpret(key, text)
     if asked in st.session_state:
         _ask(key, st.session_state[asked])
-    return cast(Wanted | None, st.session_state.pop(f"{key} wanted", None))
+    if wanted := st.session_state.get(pending):
+        start(wanted)
+        del st.session_state[pending]
 
 
 def interpret(key: str, text: str, links_only: bool = False) -> Wanted | None:

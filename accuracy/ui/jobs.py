@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -12,22 +13,28 @@ from accuracy.progress import Progress
 from accuracy.ui.widgets import UNEXPECTED, literal
 
 T = TypeVar("T")
+_PATIENCE_SECONDS = 0.6
 
 
 class Job(Generic[T]):
-    """`work` must not call Streamlit. Quick work is over before the constructor returns."""
+    """`work` must not call Streamlit."""
 
-    def __init__(self, work: Callable[[Progress], T], patience: float = 0.0) -> None:
+    def __init__(self, work: Callable[[Progress], T]) -> None:
         self.progress = Progress()
         self.result: T | None = None
         self.error: AccuracyError | None = None
         self._thread = threading.Thread(target=self._run, args=(work,), name="job", daemon=True)
         self._thread.start()
-        self._thread.join(patience)
+        self._began = time.monotonic()
 
     @property
     def is_running(self) -> bool:
         return self._thread.is_alive()
+
+    def takes_a_while(self) -> bool:
+        """Waits for a young job, so that quick work needs no progress bar."""
+        self._thread.join(self._began + _PATIENCE_SECONDS - time.monotonic())
+        return self.is_running
 
     def stop(self) -> None:
         self.progress.cancel()

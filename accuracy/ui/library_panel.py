@@ -18,15 +18,17 @@ from accuracy.ui.widgets import effort_then, error, literal, table
 
 
 def import_box() -> None:
-    if wanted := intake("import", "Import games: a player's name, a link or PGN"):
-        _start(lambda importer: _add(importer, wanted))
+    intake(
+        "import",
+        "Import games: a player's name, a link or PGN",
+        lambda wanted: _start(lambda importer: _add(importer, wanted)),
+    )
     if "importing" not in st.session_state:
         return
     job, tally = st.session_state.importing
-    if job.is_running:
+    if job.takes_a_while():
         watch(job, "import")
         return
-    del st.session_state.importing
     if tally.added or tally.known or not (tally.refused or job.error):
         st.success(str(tally), icon=":material/check:")
     if job.error or len(tally.problems) == 1:
@@ -36,6 +38,10 @@ def import_box() -> None:
             f"Why {counted(tally.refused, 'game')} were refused", expanded=not tally.added
         ):
             st.text("\n".join(tally.problems))
+    if job.error or tally.problems:
+        st.button("Dismiss", on_click=st.session_state.pop, args=["importing", None])
+    else:
+        del st.session_state.importing
 
 
 def queue_status() -> None:
@@ -138,4 +144,4 @@ def _start(task: Callable[[Importer], None]) -> None:
         finally:
             queue.wake()
 
-    st.session_state.importing = Job(work, patience=0.5), tally
+    st.session_state.importing = Job(work), tally

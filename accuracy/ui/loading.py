@@ -23,7 +23,6 @@ from accuracy.ui.widgets import error, literal, picked_row
 if TYPE_CHECKING:
     import pandas as pd
 
-_PATIENCE_SECONDS = 0.6
 _GAMES_TRIED_FIRST = 20
 _PROBLEMS_SHOWN = 3
 
@@ -80,7 +79,7 @@ def load(wanted: Wanted, ply: int | None = None) -> None:
     if earlier := st.session_state.get("loading"):
         earlier[0].progress.cancel()
     st.session_state.problems = []
-    st.session_state.loading = Job(work, _PATIENCE_SECONDS), ply
+    st.session_state.loading = Job(work), ply
 
 
 def follow_address() -> None:
@@ -88,7 +87,6 @@ def follow_address() -> None:
     address = st.query_params.get("game")
     if not address or address == st.session_state.get("address"):
         return
-    st.session_state.address = address
     number = st.query_params.get("ply", "")
     ply = int(number) if re.fullmatch("[0-9]{1,4}", number) else None
     if stored := re.fullmatch("(library|sample):([0-9]{1,15})", address):
@@ -98,6 +96,7 @@ def follow_address() -> None:
             st.session_state.problems = [str(problem)]
     elif wanted := interpret("review", address, links_only=True):
         load(wanted, ply)
+    st.session_state.address = address
 
 
 def finish_loading() -> None:
@@ -105,20 +104,14 @@ def finish_loading() -> None:
     if "loading" not in st.session_state:
         return
     job, ply = st.session_state.loading
-    if job.is_running:
+    if job.takes_a_while():
         watch(job, "loading")
         return
-    del st.session_state.loading
     if job.error:
         st.session_state.problems = [str(job.error)]
-        return
-    result: Loaded = job.result
-    if result.entries:
-        st.session_state.loaded = result if len(result.entries) > 1 else None
-    problems = st.session_state.problems = list(result.problems)
-    for entry in result.entries[:_GAMES_TRIED_FIRST]:
-        if _open(entry, result, problems, ply):
-            break
+    else:
+        _open_first(job.result, ply)
+    del st.session_state.loading
 
 
 def show_problems() -> None:
@@ -167,6 +160,15 @@ def _opening(entry: Entry) -> str:
     tags = entry.tags
     name = tags.known("Opening") or name_first_moves(entry.first_moves)
     return f"{tags.known('ECO')} {name}".strip()
+
+
+def _open_first(result: Loaded, ply: int | None) -> None:
+    if result.entries:
+        st.session_state.loaded = result if len(result.entries) > 1 else None
+    problems = st.session_state.problems = list(result.problems)
+    for entry in result.entries[:_GAMES_TRIED_FIRST]:
+        if _open(entry, result, problems, ply):
+            break
 
 
 def _open(entry: Entry, source: Loaded, problems: list[str], ply: int | None = None) -> bool:

@@ -10,6 +10,7 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
+from streamlit.runtime import forward_msg_queue
 
 from accuracy.errors import AccuracyError
 from accuracy.ui import services
@@ -18,6 +19,16 @@ from accuracy.ui.widgets import UNEXPECTED, error
 from accuracy.viewer import assets
 
 NAVIGATION = Path(__file__).with_name("navigation.py")
+
+# A rerun discards the messages that are still unsent, and our progress bars rerun the page unasked.
+# Without its reply, an upload or a download would silently never begin. Streamlit has no setting
+# for this, and a version without the private name must still start.
+_KEPT_IN_A_RERUN = "_LIFECYCLE_MSG_TYPES"
+vars(forward_msg_queue)[_KEPT_IN_A_RERUN] = {
+    *getattr(forward_msg_queue, _KEPT_IN_A_RERUN, ()),
+    "file_urls_response",
+    "backend_operation_response",
+}
 
 
 def _plotly(_: Request) -> FileResponse:
