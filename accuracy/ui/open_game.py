@@ -25,7 +25,9 @@ from accuracy.review import Review
 from accuracy.ui import services, visitor
 from accuracy.ui.jobs import Job
 
+_LOOKING = "Looking for the reasons behind the flags…"
 _FIRST_CURVE_SECONDS = 1.0
+_DRAWING_SECONDS = 0.6  # for which the browser needs the cores more than the reasons do
 
 
 @dataclass
@@ -90,10 +92,12 @@ class OpenGame:
             self.explaining.progress.cancel()
 
         def work(progress: Progress) -> None:
+            progress.report(_LOOKING)
+            progress.sleep(_DRAWING_SECONDS)
             probe = Probe(services.analyser(), review.analysis.scale, Priority.COACH, progress)
             # The worst first. Each pass finds the earlier one's searches in the cache.
             for done, least in enumerate(reversed(Judgement)):
-                progress.report("Looking for the reasons behind the flags…", (done + 0.4) / 4)
+                progress.report(_LOOKING, (done + 0.4) / 4)
                 flagged = [move for move in review.flagged() if (move.judgement or 0) >= least]
                 self.coaching = reasons = explain_flags(review, probe, flagged)
             progress.report("Looking for only moves…", 0.85)

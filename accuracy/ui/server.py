@@ -1,6 +1,5 @@
 """What `app.py` adds to Streamlit: the guard, plotly.js, and the life of the engines."""
 
-import importlib
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -57,8 +56,11 @@ def report_failure(problem: Exception) -> bool:
 
 def _warm_up() -> None:
     """Done while the browser loads: the queue resumes, and the first page finds its code ready."""
-    assets.template("parts.html")
-    importlib.import_module("accuracy.viewer.review_view")
+    from accuracy import api, samples
+    from accuracy.coach.coaching import Coaching
+    from accuracy.viewer.review_view import review_view
+
+    review_view(api.review_game(samples.classic()), Coaching(), key="")
     with suppress(AccuracyError):  # a page reports it
         if not is_shared():
             services.queue_of(None).wake()

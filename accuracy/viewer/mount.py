@@ -1,5 +1,6 @@
 """The viewer as a Streamlit component."""
 
+import json
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -30,4 +31,6 @@ def request(name: str, view_key: str) -> Request | None:
 
 
 def show(name: str, view: View, on_request: Callable[[], None] = lambda: None) -> None:
-    _component(key=name, data=view | {"plotly": assets.PLOTLY_ROUTE}, on_request_change=on_request)
+    # As bytes, or Streamlit would import pandas to look for tables in it, and delay the first page.
+    data = json.dumps(view | {"plotly": assets.PLOTLY_ROUTE}).encode()
+    _component(key=name, data=data, on_request_change=on_request)

@@ -366,12 +366,15 @@ class Viewer {
   }
 }
 
-export default function mount({ parentElement, data, setStateValue }) {
+function mount(parentElement, view, setStateValue) {
   if (!viewers.has(parentElement)) viewers.set(parentElement, new Viewer(parentElement));
   const viewer = viewers.get(parentElement);
-  viewer.update(data, setStateValue);
+  viewer.update(view, setStateValue);
   return () => {
     viewer.close();
     viewers.delete(parentElement);
   };
 }
+
+export default ({ parentElement, data, setStateValue }) =>
+  mount(parentElement, JSON.parse(new TextDecoder().decode(data)), setStateValue);
