@@ -51,7 +51,7 @@ def findings(moves: Moves, source: str) -> None:
     found = find_weak_spots(moves)
     if not found:
         st.info(
-            f"No weak spot stands out from chance in these {counted(len(moves.games), 'game')}. "
+            f"No weak spot stands out from chance in {counted(len(moves.games), 'game')}. "
             "More games will show smaller ones."
         )
     for rank, finding in enumerate(found):
