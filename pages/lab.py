@@ -61,9 +61,12 @@ with results:
         lab_game.working(review)
         st.caption("To fit the curve to real results, work on a set of games.")
     elif games and figures:
-        if (game_id := lab_set.movers(games, figures)) is not None:
+
+        def show(game_id: int) -> None:
             st.session_state.use_formula = True
             if source == LOADED and loaded:
                 game_sets.show_in_review(loaded.entries[game_id].game())
             game_sets.show_stored("library" if source == LIBRARY else "sample", game_id)
+
+        lab_set.movers(games, figures, show)
         lab_set.fit(games, formula)

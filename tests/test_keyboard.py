@@ -10,6 +10,17 @@ FOCUSED = """() => {
     const element = document.activeElement;
     return element.matches("main, body") ? "" : element.ariaLabel || element.innerText;
 }"""
+SLOW_CONNECTION = """window.WebSocket = class extends WebSocket {
+    constructor(...options) {
+        super(...options);
+        this.addEventListener("message", (event) => {
+            if (!event.isTrusted) return;
+            event.stopImmediatePropagation();
+            const late = new MessageEvent("message", {data: event.data});
+            setTimeout(() => this.dispatchEvent(late), 400);
+        });
+    }
+}"""
 
 
 def tab_to(page, name):
@@ -67,7 +78,10 @@ def test_the_formula_is_changed_and_reset(server, visit):
 
 
 def test_a_group_of_moves_is_listed_and_one_is_opened(server, visit):
-    page = visit(f"{server}/insights?by=Colour")
+    """With late replies, so that the table reports its selection after the button is pressed."""
+    page = visit(f"{server}/guide")
+    page.add_init_script(SLOW_CONNECTION)
+    page.goto(f"{server}/insights?by=Colour")
     expect(page.locator(".bars .point")).to_have_count(2)
     tab_to(page, "List the moves of")
     page.keyboard.type("Black")
@@ -79,4 +93,5 @@ def test_a_group_of_moves_is_listed_and_one_is_opened(server, visit):
     page.keyboard.press("ArrowDown", delay=300)
     expect(page.get_by_role("button", name="Open the selected row")).to_be_visible()
     press(page, "Open the selected row")
+    page.wait_for_timeout(2000)
     expect(page.locator(".av-note")).to_contain_text("…")

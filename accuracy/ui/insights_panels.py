@@ -13,7 +13,7 @@ from accuracy.metric.batch import Bools
 from accuracy.metric.figures import Figures
 from accuracy.text import counted, whole
 from accuracy.ui.game_sets import show_stored
-from accuracy.ui.widgets import chart, literal, picked_row, table
+from accuracy.ui.widgets import chart, literal, row_picker, table
 
 
 def filtered(moves: Moves) -> Moves:
@@ -124,7 +124,9 @@ def club(games: GameSet, figures: Figures) -> None:
 def _move_list(moves: Moves, chosen: Bools, source: str, name: str) -> None:
     frame = list_moves(moves, chosen)
     st.caption(f"{counted(len(frame), 'move')}, costliest first. Each opens in Review.")
-    row = picked_row(frame, name, f"{name} {len(frame)}", height=283)
-    if row is not None:
+
+    def show(row: int) -> None:
         game_id, ply = (int(frame[column].iloc[row]) for column in ("id", "ply"))
         show_stored(source, game_id, ply)
+
+    row_picker(frame, name, f"{name} {len(frame)}", show, height=283)

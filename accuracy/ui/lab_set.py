@@ -1,5 +1,6 @@
 """The Lab on many games: the two distributions, and fitting the curve."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from accuracy.metric.formula import LICHESS, Formula
 from accuracy.text import counted
 from accuracy.ui.formula_controls import use
 from accuracy.ui.lab_game import beside_lichess
-from accuracy.ui.widgets import chart, picked_row
+from accuracy.ui.widgets import chart, row_picker
 
 _MOVERS = 20
 
@@ -39,14 +40,14 @@ def compare(games: GameSet, ours: Figures) -> None:
     st.caption(note)
 
 
-def movers(games: GameSet, ours: Figures) -> int | None:
-    """The id of a game that has just been chosen."""
+def movers(games: GameSet, ours: Figures, show: Callable[[int], None]) -> None:
+    """`show` gets the id of the game that is chosen."""
     st.subheader("Games that moved most", anchor=False)
     before, after = games.figures.means.accuracy.ravel(), ours.means.accuracy.ravel()
     change = np.nan_to_num(after - before)
     if not change.any():
         st.caption("None: both formulas give every game the same accuracy.")
-        return None
+        return
     order = np.argsort(-np.abs(change))[:_MOVERS]
     chosen = games.games.iloc[order // 2]
     frame = pd.DataFrame(
@@ -61,8 +62,8 @@ def movers(games: GameSet, ours: Figures) -> int | None:
             "Change": change[order],
         }
     ).round(1)
-    row = picked_row(frame, "Games that moved most", "movers", height=283)
-    return None if row is None else int(frame["id"].iloc[row])
+    ids = frame["id"].tolist()
+    row_picker(frame, "Games that moved most", "movers", lambda row: show(ids[row]), height=283)
 
 
 def fit(games: GameSet, formula: Formula) -> None:

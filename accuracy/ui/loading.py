@@ -18,7 +18,7 @@ from accuracy.text import counted
 from accuracy.ui.intake import Wanted, interpret
 from accuracy.ui.jobs import Job, watch
 from accuracy.ui.open_game import open_game, open_stored
-from accuracy.ui.widgets import error, literal, picked_row
+from accuracy.ui.widgets import error, literal, row_picker
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -138,13 +138,15 @@ def chooser() -> None:
             live=True,
         )
         found = search(games.table, words)
+
+        def show(row: int) -> None:
+            games.picks += 1
+            st.session_state.problems = []
+            _open(games.entries[found.index[row]], games, st.session_state.problems)
+            st.rerun()
+
         height = min(35 * len(found) + 38, 213)
-        row = picked_row(found, "Games", f"chooser {key} {words}", height=max(height, 73))
-    if row is not None:
-        games.picks += 1
-        st.session_state.problems = []
-        _open(games.entries[found.index[row]], games, st.session_state.problems)
-        st.rerun()
+        row_picker(found, "Games", f"chooser {key} {words}", show, height=max(height, 73))
 
 
 def search(table: "pd.DataFrame", words: str) -> "pd.DataFrame":

@@ -76,8 +76,15 @@ def download_csv(frame: "pd.DataFrame", name: str) -> None:
     )
 
 
-def picked_row(frame: "pd.DataFrame", name: str, key: str, **options: Any) -> int | None:
-    """The row whose Open button has just been pressed."""
+@st.fragment
+def row_picker(
+    frame: "pd.DataFrame", name: str, key: str, open_row: Callable[[int], None], **options: Any
+) -> None:
+    """A table with an Open button in each row.
+
+    It reports its selection a moment after a click. Outside a fragment, that would rerun the page
+    and so call off the visit to Review.
+    """
 
     def remember() -> None:
         st.session_state[f"{key} picked"] = st.session_state[key]["row"]
@@ -96,7 +103,8 @@ def picked_row(frame: "pd.DataFrame", name: str, key: str, **options: Any) -> in
     # The keyboard can select a cell, but cannot press the button in it.
     if shown.selection.cells and st.button("Open the selected row", key=f"{key} open"):
         row = shown.selection.cells[0][0]
-    return row if row is not None and row < len(frame) else None
+    if row is not None and row < len(frame):
+        open_row(row)
 
 
 def page_path(name: str) -> Path:
