@@ -88,6 +88,7 @@ COMPARISONS = [
     ("standard", "torre"),
     ("standard", "plain-80k"),
     ("standard", "plain-300k"),
+    ("deep", "torre"),
     ("deep", "plain-857k"),
 ]
 
