@@ -20,6 +20,8 @@ from accuracy.library import training
 
 
 def choose(page, label, option):
+    # Until a run ends, the page also holds the widgets of the one before.
+    page.locator("[data-test-script-state=notRunning]").wait_for()
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
 
