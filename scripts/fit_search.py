@@ -6,6 +6,7 @@
 import random
 import sys
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -41,17 +42,33 @@ def split_games(path):
     return typical[:-HELD_OUT] + others, typical[-HELD_OUT:]
 
 
+def survey_all(games_and_efforts):
+    with Analyser(cache=False) as analyser:
+        return [
+            survey_game(game, effort, analyser.pool(), Progress(), Priority.BULK)
+            for game, effort in games_and_efforts
+        ]
+
+
+def lichess_leads(survey):
+    """For the side to move."""
+    scores = np.array([*map(encode, survey.game.analysis.on_scale(SCALES[18]).scores)], float)
+    return reconcile.lead(survey.sign * scores[: survey.size])
+
+
+def weight_of(game):
+    return WEIGHT_OF_2026 if game.tags.date >= "2026" else 1
+
+
 def sample(survey):
     """Per position: the terms, our lead before them, Lichess's, and the weight in the fit."""
-    game, evidence = survey.game, survey.evidence()
-    scores = np.array([*map(encode, game.analysis.on_scale(SCALES[18]).scores)], float)
-    wanted = reconcile.lead(evidence.sign * scores[: survey.size])
+    evidence, wanted = survey.evidence(), lichess_leads(survey)
     used = reconcile.is_correctable(evidence) & ~np.isnan(wanted)
     return (
         np.column_stack([*reconcile.terms(evidence).values()]),
         reconcile.lead(evidence.cp[:, 0]),
         np.nan_to_num(wanted),
-        used * (WEIGHT_OF_2026 if game.tags.date >= "2026" else 1),
+        used * weight_of(survey.game),
     )
 
 
@@ -72,12 +89,7 @@ def fit(surveys):
 
 def main(path):
     games, _ = split_games(path)
-    with Analyser(cache=False) as analyser:
-        surveys = [
-            survey_game(game, EFFORTS[i % len(EFFORTS)], analyser.pool(), Progress(), Priority.BULK)
-            for i, game in enumerate(games)
-        ]
-    print(fit(surveys))
+    print(fit(survey_all(zip(games, cycle(EFFORTS)))))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,8 @@ def corrected(cp, material, material_lead=0, first_ply=20, engine="Stockfish 15.
         settled=no,
         material=np.array([material]),
         material_lead=np.array([material_lead]),
+        men=np.zeros((1, 6), int),
+        men_lead=np.zeros((1, 6), int),
         nodes=np.array([10_000]),
         first_ply=first_ply,
     )

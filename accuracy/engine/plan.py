@@ -12,7 +12,7 @@ import numpy as np
 from accuracy.engine.priority import priorities
 from accuracy.engine.survey import Survey
 
-PLAN_VERSION = 4  # raise it with any change to the scores, since it keys the cache
+PLAN_VERSION = 5  # raise it with any change to the scores, since it keys the cache
 
 
 class Effort(StrEnum):

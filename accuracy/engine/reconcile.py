@@ -17,7 +17,7 @@ from accuracy.metric.winning import win_percent
 DECIDED_CP = 900  # beyond it, Win% is too flat to correct a score by
 # Lichess's scores are noisier than an estimate of them, and noise costs both players accuracy. This
 # many points of Win% for the side to move remove the bias in accuracy on the tuning games.
-_FOR_THE_MOVER = 0.11
+FOR_THE_MOVER = 0.11
 
 WEIGHTS = {
     "earlier depths": 0.28,
@@ -62,6 +62,8 @@ class Evidence(NamedTuple):
     settled: Bools  # the score needs no search
     material: Ints  # of both sides, in pawns
     material_lead: Ints  # of the side to move
+    men: Ints  # of both sides; a column for each kind, from pawns to kings
+    men_lead: Ints  # of the side to move, likewise
     nodes: Ints
     first_ply: int  # how far into a game the first position is
 
@@ -69,6 +71,12 @@ class Evidence(NamedTuple):
 def lead(cp: Floats) -> Floats:
     """Win% above 50."""
     return win_percent(cp, LICHESS) - 50
+
+
+def centipawns(leads: Floats) -> Floats:
+    most = lead(np.array(LICHESS.ceiling_cp))
+    cp: Floats = 2 * np.arctanh(leads.clip(-most, most) / 50) / LICHESS.slope
+    return cp
 
 
 def following(values: Floats, last: float) -> Floats:
@@ -128,7 +136,4 @@ def reconcile(evidence: Evidence, engine: str) -> Floats:
     cp, changes = evidence.cp[:, 0], terms(evidence)
     weights = WEIGHTS | WEIGHTS_BY_ENGINE.get(engine, {})
     corrected = lead(cp) + sum(weight * changes[name] for name, weight in weights.items())
-    corrected += _FOR_THE_MOVER
-    most = lead(np.array(LICHESS.ceiling_cp))
-    corrected_cp = 2 * np.arctanh(corrected.clip(-most, most) / 50) / LICHESS.slope
-    return np.where(is_correctable(evidence), corrected_cp, cp)
+    return np.where(is_correctable(evidence), centipawns(corrected + FOR_THE_MOVER), cp)

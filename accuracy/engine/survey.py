@@ -11,10 +11,11 @@ import numpy as np
 from accuracy.engine.locate import engine_scale
 from accuracy.engine.pool import broken_engine
 from accuracy.engine.reconcile import Evidence, reconcile
+from accuracy.engine.refine import refine
 from accuracy.engine.uci import Line, Search, Task
 from accuracy.games.analysis import Analysis, decode
 from accuracy.games.game import Game
-from accuracy.games.replay import material, play_line
+from accuracy.games.replay import count_men, material, play_line
 from accuracy.metric.batch import MATE, Bools, Floats, is_mate
 from accuracy.metric.formula import LICHESS
 
@@ -36,6 +37,8 @@ class Survey:
         self._scores = np.zeros((self.size, _DEPTHS_KEPT))  # for the side to move, deepest first
         white, black = material(game.replay.bitboards[: self.size]).T
         self._material, self._material_lead = white + black, self.sign * (white - black)
+        white, black = count_men(game.replay.bitboards[: self.size]).swapaxes(0, 1)
+        self._men, self._men_lead = white + black, self.sign[:, None] * (white - black)
         self._forced = [ply - 1 for ply in sorted(game.forced_plies) if ply < self.size]
         self.is_drawn = _ends_in_a_draw(game)
         self.searchable = np.ones(self.size, bool)
@@ -88,6 +91,8 @@ class Survey:
             settled=settled,
             material=self._material,
             material_lead=self._material_lead,
+            men=self._men,
+            men_lead=self._men_lead,
             nodes=nodes,
             first_ply=first_ply,
         )
@@ -101,8 +106,7 @@ class Survey:
         """Scores for the side to move, on Stockfish 18's scale if the engine's is known."""
         evidence = self.evidence()
         cp = evidence.cp[:, 0].copy() if self.scale is None else reconcile(evidence, self.engine)
-        for position in reversed(self._forced):
-            cp[position] = _a_ply_earlier(cp[position + 1])
+        self._carry_through_forced_moves(cp)
         self._carry_mates(cp, evidence.played_best)
         return cp
 
@@ -116,7 +120,8 @@ class Survey:
                 yield before + 1, before
 
     def analysis(self, effort: str, line_plies: int = LINE_PLIES) -> Analysis:
-        cp = self.estimate()
+        cp = refine(self.evidence(), self.estimate(), self.engine)
+        self._carry_through_forced_moves(cp)
         self._accept_mates(cp)
         cp = self.sign * np.where(is_mate(cp), cp, np.round(cp * (self.scale or 1)))
         lines = {}
@@ -134,6 +139,10 @@ class Survey:
             scale=self.scale,
             effort=effort,
         )
+
+    def _carry_through_forced_moves(self, cp: Floats) -> None:
+        for position in reversed(self._forced):
+            cp[position] = _a_ply_earlier(cp[position + 1])
 
     def _carry_mates(self, cp: Floats, played_best: Bools) -> None:
         """A mate is a proof, so it also holds in the neighbours that it decides."""

@@ -128,10 +128,15 @@ def _fault(board: chess.Board, text: str, error: ValueError) -> str:
     return f"{where} cannot be read as a move. It is mistyped, or the text is cut off there."
 
 
+def count_men(bitboards: Bitboards) -> Ints:
+    """By position, then White and Black, then pawns to kings."""
+    counts: Ints = np.bitwise_count(bitboards[:, :2, None] & bitboards[:, None, 2:]).astype(int)
+    return counts
+
+
 def material(bitboards: Bitboards) -> Ints:
     """White's and Black's material in each position, in pawns."""
-    men = np.bitwise_count(bitboards[:, :2, None] & bitboards[:, None, 2:])
-    total: Ints = men @ np.array(PIECE_VALUES[1:])
+    total: Ints = count_men(bitboards) @ np.array(PIECE_VALUES[1:])
     return total
 
 
