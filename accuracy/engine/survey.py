@@ -15,7 +15,7 @@ from accuracy.engine.refine import refine
 from accuracy.engine.uci import Line, Search, Task
 from accuracy.games.analysis import Analysis, decode
 from accuracy.games.game import Game
-from accuracy.games.replay import count_men, material, play_line
+from accuracy.games.replay import PIECE_VALUES, count_men, play_line
 from accuracy.metric.batch import MATE, Bools, Floats, is_mate
 from accuracy.metric.formula import LICHESS
 
@@ -35,8 +35,6 @@ class Survey:
         self.nodes = np.zeros(self.size, int)
         self.lines = [""] * self.size
         self._scores = np.zeros((self.size, _DEPTHS_KEPT))  # for the side to move, deepest first
-        white, black = material(game.replay.bitboards[: self.size]).T
-        self._material, self._material_lead = white + black, self.sign * (white - black)
         white, black = count_men(game.replay.bitboards[: self.size]).swapaxes(0, 1)
         self._men, self._men_lead = white + black, self.sign[:, None] * (white - black)
         self._forced = [ply - 1 for ply in sorted(game.forced_plies) if ply < self.size]
@@ -89,8 +87,8 @@ class Survey:
             sign=self.sign,
             played_best=self.played_best(),
             settled=settled,
-            material=self._material,
-            material_lead=self._material_lead,
+            material=self._men @ PIECE_VALUES[1:],
+            material_lead=self._men_lead @ PIECE_VALUES[1:],
             men=self._men,
             men_lead=self._men_lead,
             nodes=nodes,
